@@ -1,0 +1,1 @@
+"""Interest-rate forecasts from bootstrapped networks, clustered in weight space."""

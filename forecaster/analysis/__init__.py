@@ -1,0 +1,1 @@
+"""From a series and settings to members, clusters and densities."""

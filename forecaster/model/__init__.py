@@ -1,0 +1,1 @@
+"""Networks as arrays: the compiled kernel, fitting, symmetry and distance."""
