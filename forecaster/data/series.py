@@ -1,10 +1,14 @@
 """A series as the rest of the product sees it."""
 
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from forecaster.errors import ForecasterError
 
 Unit = Literal["percent", "fraction", "basis points", "none"]
 
@@ -18,3 +22,46 @@ class Series:
     dates: NDArray[np.datetime64] | None  # datetime64[D]; None for an undated series
     unit: Unit = "none"
     warnings: tuple[str, ...] = ()  # what reading did to this series, for the user
+    labels: tuple[str, ...] = ()  # its header cells; each can stand for the name
+    unit_stated: bool = False  # by the file or the user; otherwise the unit is a proposal
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Series with distinct names, each on its own dates."""
+
+    series: tuple[Series, ...]
+    warnings: tuple[str, ...] = ()  # about the source as a whole
+
+    def pick(self, column: str | None) -> Series:
+        """The series with this name or header cell, or an unambiguous part of one."""
+        return self.series[position_of(column, [(s.name, *s.labels) for s in self.series])]
+
+
+def position_of(column: str | None, headers: Sequence[Sequence[str]]) -> int:
+    """Which of `headers`, each a name followed by its header cells, `column` means."""
+    if column is None:
+        if len(headers) == 1:
+            return 0
+        problem, found = f"There are {len(headers)} series.", list(range(len(headers)))
+    else:
+        wanted = folded(column)
+        plain = [[folded(cell) for cell in cells] for cells in headers]
+        found = (
+            [i for i, cells in enumerate(headers) if column == cells[0]]
+            or [i for i, cells in enumerate(plain) if wanted == cells[0]]
+            or [i for i, cells in enumerate(plain) if wanted in cells]
+            or [i for i, cells in enumerate(plain) if any(wanted in cell for cell in cells)]
+        )
+        if len(found) == 1:
+            return found[0]
+        problem = f'"{column}" fits {len(found)} series.' if found else f'No series is "{column}".'
+    names = [headers[i][0] for i in found or range(len(headers))]
+    listed = "".join(f"\n  {name}" for name in names[:40])
+    more = f"\n  and {len(names) - 40} more" if len(names) > 40 else ""
+    raise ForecasterError(f"{problem} Choose one of:{listed}{more}", "column")
+
+
+def folded(text: str) -> str:
+    """Text without the differences that a reader does not see: case, spacing and composition."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -1,0 +1,164 @@
+"""How often a series is observed, and when its next observations are due."""
+
+import re
+from calendar import monthrange
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data.closures import Closure, closed_days, learn_closures
+from forecaster.errors import ForecasterError
+
+RECENT = 60  # observations that decide the frequency
+LONGEST = 100 * 366  # days ahead
+MONTH = 365.25 / 12  # days
+PERIODS = {1: "monthly", 3: "quarterly", 6: "half-yearly", 12: "yearly"}
+TENOR = re.compile(r"\s*([0-9]{1,6})\s*([DWMY])\s*", re.IGNORECASE)
+MONDAY_TO_FRIDAY = "1111100"
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Exactly one of `weekmask`, `days` and `months` is set, unless the series is undated."""
+
+    name: str
+    weekmask: str = ""  # the open days of a business week, Monday first
+    closures: tuple[Closure, ...] = ()
+    days: int = 0
+    months: int = 0
+    day_of_month: int = 0  # 31 stands for the last
+    weekdays_only: bool = False  # monthly dates keep off weekends
+
+    def advance(self, origin: date, steps: int) -> date:
+        """The expected date of the observation `steps` after the one at `origin`."""
+        span = abs(steps) * self._spacing()
+        self._check(origin, span)
+        if steps == 0:
+            return origin
+        if self.weekmask:
+            week = self._business(origin, 2 * span + 30)
+            start = np.datetime64(origin, "D")
+            if steps > 0:
+                return _day(np.busday_offset(start, steps, "backward", busdaycal=week))
+            return _day(np.busday_offset(start, steps, "forward", busdaycal=week))
+        if self.days:
+            return origin + timedelta(steps * self.days)
+        due = _months_later(origin, steps * self.months, self.day_of_month)
+        return _rolled(due, np.busdaycalendar()) if self.weekdays_only else due
+
+    def steps(self, origin: date, target: date) -> int:
+        """How many observations lie after `origin`, up to the one that stands for `target`."""
+        span = (target - origin).days
+        self._spacing()
+        self._check(origin, abs(span))
+        if self.weekmask:
+            first, last = sorted([np.datetime64(origin, "D"), np.datetime64(target, "D")])
+            week = self._business(origin, abs(span))
+            count = int(np.busday_count(first + 1, last + 1, busdaycal=week))
+            return count if span >= 0 else -count
+        if self.days:
+            return round(span / self.days)
+        return round((12 * (target.year - origin.year) + target.month - origin.month) / self.months)
+
+    def after_tenor(self, origin: date, tenor: str) -> date:
+        """The date of the observation a tenor later. For business days, `D` counts those."""
+        match = TENOR.fullmatch(tenor)
+        if not match:
+            raise ForecasterError(f'"{tenor}" is not a tenor such as 5D, 2W, 3M or 1Y.', "horizon")
+        count, letter = int(match[1]), match[2].upper()
+        span = count * {"D": 1, "W": 7, "M": MONTH, "Y": 12 * MONTH}[letter]
+        steps = round(span / self._spacing())
+        self._check(origin, span)
+        if self.weekmask and letter == "D":
+            steps = count
+        elif self.weekmask or self.days == 1:
+            if letter in "DW":
+                due = origin + timedelta(span)
+            else:
+                due = _months_later(origin, round(span / MONTH), origin.day)
+            if self.weekmask:
+                due = _rolled(due, self._business(origin, span + 30), modified=letter != "W")
+            steps = self.steps(origin, due)
+        if steps < 1:
+            raise ForecasterError(
+                f"{count}{letter} is less than one step of this series ({self.name}).", "horizon"
+            )
+        return self.advance(origin, steps)
+
+    def _spacing(self) -> float:
+        """Mean days between observations."""
+        if self.weekmask:
+            return 7 / self.weekmask.count("1")
+        if not (self.days or self.months):
+            raise ForecasterError(
+                "The series has no dates. Give the horizon as a number of observations.", "horizon"
+            )
+        return self.days or self.months * MONTH
+
+    def _check(self, origin: date, span: float) -> None:
+        if span > LONGEST or not 300 < origin.year < 9700:
+            raise ForecasterError("The horizon lies more than 100 years away.", "horizon")
+
+    def _business(self, origin: date, span: float) -> np.busdaycalendar:
+        reach = int(span // 365) + 2
+        years = range(origin.year - reach, origin.year + reach + 1)
+        return np.busdaycalendar(self.weekmask, closed_days(self.closures, years))
+
+
+def calendar_of(dates: NDArray[np.datetime64] | None) -> Calendar:
+    """The calendar that the latest of these sorted, distinct dates follow."""
+    if dates is None:
+        return Calendar("undated")
+    days = dates.astype("datetime64[D]")
+    recent = days[-RECENT:]
+    if len(recent) < 2:
+        return Calendar("business days", MONDAY_TO_FRIDAY)
+    gap = float(np.median(np.diff(recent).astype(int)))
+    if gap <= 4:
+        return _daily(days)
+    if 6 <= gap <= 8:
+        return Calendar("weekly", days=7)
+    months = round(gap / MONTH)
+    in_months = np.diff(recent.astype("datetime64[M]")).astype(int)
+    if months in PERIODS and abs(gap - months * MONTH) < 4 and np.mean(in_months == months) > 0.7:
+        day = (recent - recent.astype("datetime64[M]")).astype(int) + 1
+        usual = 31 if np.median(day) >= 28 else int(np.bincount(day).argmax())
+        rolled = len(recent) > 5 and bool(np.is_busday(recent).all())
+        return Calendar(PERIODS[months], months=months, day_of_month=usual, weekdays_only=rolled)
+    return Calendar("fortnightly" if gap == 14 else "irregular", days=round(gap))
+
+
+def _daily(days: NDArray[np.datetime64]) -> Calendar:
+    recent = days[-2 * RECENT :]
+    seen = np.bincount(_weekday(recent), minlength=7)
+    possible = np.bincount(_weekday(np.arange(recent[0], recent[-1] + 1)), minlength=7)
+    share = seen / np.maximum(possible, 1)
+    is_open = share > share.max() / 2
+    if len(recent) < 15:  # too few to tell a holiday from a day that is always closed
+        is_open = (seen > 0) | (np.arange(7) < 5)
+    if is_open.all():
+        return Calendar("seven days", days=1)
+    weekmask = "".join(str(int(day)) for day in is_open)
+    return Calendar("business days", weekmask, learn_closures(days, weekmask))
+
+
+def _weekday(days: NDArray[np.datetime64]) -> NDArray[np.int64]:
+    return (days.astype(np.int64) + 3) % 7  # 1970-01-01 was a Thursday
+
+
+def _months_later(origin: date, months: int, day: int) -> date:
+    year, month = divmod(12 * origin.year + origin.month - 1 + months, 12)
+    return date(year, month + 1, min(day, monthrange(year, month + 1)[1]))
+
+
+def _rolled(due: date, week: np.busdaycalendar, modified: bool = True) -> date:
+    """The next open day; if `modified`, the previous one where the next is in another month."""
+    if modified:
+        return _day(np.busday_offset(due, 0, "modifiedfollowing", busdaycal=week))
+    return _day(np.busday_offset(due, 0, "following", busdaycal=week))
+
+
+def _day(value: np.datetime64) -> date:
+    return date.fromisoformat(str(value))

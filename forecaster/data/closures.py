@@ -1,0 +1,84 @@
+"""The yearly holidays of a market, learnt from the days that its series skips."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from dateutil.easter import easter
+from numpy.typing import NDArray
+
+HISTORY = 7 * 366  # days: long enough to see a fixed date fall on most weekdays
+LONGEST_CLOSURE = 11  # days between two observations; a longer gap is missing data
+EASTER_FEASTS = (-48, -47, -3, -2, 1, 39, 50, 60)  # days from Easter Sunday
+# Days by which a holiday moves when it falls on a Saturday and on a Sunday.
+WEEKEND_MOVES = ((0, 0), (0, 1), (-1, 1), (2, 1), (2, 2))
+
+
+class Closure(NamedTuple):
+    """A rule that gives one day a year."""
+
+    kind: Literal["easter", "fixed", "weekday"]
+    month: int = 0
+    day: int = 0  # days from Easter, day of the month, or weekday
+    nth: int = 0  # which of the month's such weekdays; -1 is the last
+    moves: tuple[int, int] = (0, 0)
+
+
+def closed_days(closures: Iterable[Closure], years: range) -> list[date]:
+    return [_falls_on(closure, year) for closure in closures for year in years]
+
+
+def learn_closures(days: NDArray[np.datetime64], weekmask: str) -> tuple[Closure, ...]:
+    """The fewest rules that explain the skipped days, each borne out by the years seen."""
+    days = days[days > days[-1] - HISTORY]
+    span = np.arange(days[0], days[-1] + 1)
+    absent = np.setdiff1d(span[np.is_busday(span, weekmask)], days, assume_unique=True)
+    after = np.searchsorted(days, absent)
+    brief = (days[after] - days[after - 1]).astype(int) <= LONGEST_CLOSURE
+    skipped: set[date] = set(absent[brief].tolist())
+    known = skipped | set(days[np.is_busday(days, weekmask)].tolist())
+    years = range(min(known, default=date.max).year, max(known, default=date.min).year + 1)
+
+    ranked = []
+    for rule in dict.fromkeys(rule for day in sorted(skipped) for rule in _rules_for(day)):
+        due = [day for day in closed_days([rule], years) if day in known]
+        hits = skipped.intersection(due)
+        # The second test admits a holiday that was declared lately.
+        if hits and (len(hits) >= 0.6 * len(due) or hits.issuperset(due[-2:])):
+            ranked.append((2 * len(hits) - len(due), rule, hits))
+    ranked.sort(key=lambda entry: -entry[0])
+
+    chosen = []
+    for _, rule, hits in ranked:
+        if 2 * len(hits & skipped) > len(hits):
+            chosen.append(rule)
+            skipped -= hits
+    return tuple(chosen)
+
+
+def _rules_for(day: date) -> Iterator[Closure]:
+    """The rules that could have closed this day, likeliest first."""
+    if (offset := (day - easter(day.year)).days) in EASTER_FEASTS:
+        yield Closure("easter", day=offset)
+    fixed = [Closure("fixed", day.month, day.day, moves=moves) for moves in WEEKEND_MOVES]
+    floating = [Closure("weekday", day.month, day.weekday(), -1)] if day.day > 24 else []
+    if day.day <= 28:
+        floating.append(Closure("weekday", day.month, day.weekday(), (day.day - 1) // 7))
+    if (day.month, day.day) == (2, 29):
+        fixed = []
+    floats = day.weekday() == 0 and day.day != 1 and day.month != 12
+    yield from floating + fixed if floats else fixed + floating
+
+
+@lru_cache(maxsize=1 << 15)
+def _falls_on(closure: Closure, year: int) -> date:
+    if closure.kind == "easter":
+        return easter(year) + timedelta(closure.day)
+    if closure.kind == "fixed":
+        day = date(year, closure.month, closure.day)
+        return day + timedelta(closure.moves[day.weekday() - 5] if day.weekday() > 4 else 0)
+    last = closure.nth < 0
+    first = date(year + (last and closure.month == 12), (closure.month - 1 + last) % 12 + 1, 1)
+    return first + timedelta((closure.day - first.weekday()) % 7 + 7 * closure.nth)
