@@ -1,0 +1,29 @@
+"""How this package's functions are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from forecaster.model.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered, which lets them vectorise. Infinity and NaN keep their meaning.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+
+
+def compiled(function: Function) -> Function:
+    """For a function that Python calls. It is cached on disk and releases the GIL."""
+    # numba reads the folder when it decorates; a host program's own setting is put back.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        return cast(Function, numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def inner(function: Function) -> Function:
+    """For a function that only compiled code calls. Without wrappers it compiles sooner."""
+    decorate = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+    return cast(Function, decorate(function))

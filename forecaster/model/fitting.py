@@ -1,0 +1,109 @@
+"""Fitting a network to rows, each taken any number of times."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from forecaster.model.kernel import graph_of
+from forecaster.model.network import Floats, Indices, Network
+from forecaster.model.optimiser import minimise
+
+DENSE_LIMIT = 250  # weights; above it, updating a full inverse Hessian costs more than it saves
+DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
+LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    weights: Floats
+    objective: float  # mean error plus penalty
+    inverse_hessian: Floats  # in the optimiser's terms; it speeds up a fit that starts here
+
+
+class Problem:
+    """Mean Huber error plus `decay` times the sum of the squared (centred) weights.
+
+    Lags of a rate are nearly collinear, so the optimiser works on the inputs' whitened principal
+    components, on which the penalty is still one factor for each weight. Callers never see that.
+    """
+
+    def __init__(
+        self, network: Network, inputs: Floats, target: Floats, decay: float, knee: float = math.inf
+    ) -> None:
+        self.network, self.decay, self.knee = network, decay, knee
+        variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
+        stretch = 1 / np.sqrt(np.abs(variances) + 1e-4 + 10 * decay)
+        self._whiten, self._unwhiten = axes * stretch, axes / stretch
+        self._table = np.ascontiguousarray(
+            np.column_stack([inputs @ self._whiten, target]), np.float32
+        )
+        self._graph = graph_of(network)
+        self._penalty = np.full(network.size, float(decay))
+        self._penalty[network.input_weights] *= stretch**2
+
+        # The error bends less along a hidden unit's weights than along the output's.
+        curvature = np.full(network.size, 0.1 * network.gain**2)
+        curvature[network.layers[-1].bias[0] :] = 0.5
+        curvature[network.layers[-1].weights] *= network.gain**2
+        dense = network.size <= DENSE_LIMIT
+        self._inverse = np.diag(1 / (curvature + 2 * self._penalty)) if dense else np.empty((0, 0))
+
+        # Starting ranges: each unit's net input has a spread of about 1.
+        self._reach = np.zeros(network.size)
+        for depth, layer in enumerate(network.layers):
+            gains = network.gain ** ((depth > 0) + (depth < len(network.hidden)))
+            self._reach[layer.weights] = math.sqrt(3 / len(layer.weights)) / gains
+            self._reach[layer.bias] = 1 / network.gain
+        self._reach[network.layers[-1].weights] /= 2
+        self._reach[network.layers[-1].bias] = 0
+
+    def random_weights(self, rng: Generator) -> Floats:
+        return self.network.uncentred(self._reach * rng.uniform(-1, 1, self.network.size))
+
+    def fit(
+        self,
+        start: Floats | Fit,
+        counts: Indices,
+        iterations: int,
+        stop: NDArray[np.bool_] | None = None,
+    ) -> Fit:
+        """Descend from some weights, or from an earlier fit. Setting `stop[0]` ends it early."""
+        return self._descend(start, counts, iterations, stop)[0]
+
+    def gradient(self, weights: Floats, counts: Indices) -> Floats:
+        """Of the objective, by the centred weights."""
+        gradient = self._descend(weights, counts, 0, None)[1]
+        reading = self.network.input_weights
+        gradient[reading] = gradient[reading] @ self._unwhiten.T
+        return gradient
+
+    def _descend(
+        self,
+        start: Floats | Fit,
+        counts: Indices,
+        iterations: int,
+        stop: NDArray[np.bool_] | None,
+    ) -> tuple[Fit, Floats]:
+        if not isinstance(start, Fit):
+            start = Fit(start, math.nan, self._inverse)
+        weights, inverse = self.network.centred(start.weights), start.inverse_hessian.copy()
+        gradient, reading = np.empty(len(weights)), self.network.input_weights
+        weights[reading] = weights[reading] @ self._unwhiten
+        objective = minimise(
+            self._graph,
+            self._table,
+            counts,
+            self._penalty,
+            self.knee,
+            iterations,
+            DENSE_TOLERANCE if len(inverse) else LIMITED_TOLERANCE,
+            np.zeros(1, np.bool_) if stop is None else stop,
+            weights,
+            gradient,
+            inverse,
+        )
+        weights[reading] = weights[reading] @ self._whiten.T
+        return Fit(self.network.uncentred(weights), objective, inverse), gradient
