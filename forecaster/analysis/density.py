@@ -1,0 +1,158 @@
+"""The two densities: of the members' outputs, and of the outcome.
+
+Both are the outputs, shared between the two nearest points of an even grid, convolved with a
+kernel. For the outcome, the kernel is the density of the out-of-sample errors.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri, stdtrit
+
+from forecaster.model.network import Floats
+
+MOST_POINTS = 2**15
+MODE_PROMINENCE = 0.15  # of the highest peak; lesser bumps are common in samples from one bell
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    masses: Floats  # symmetric about the middle one
+    spacing: float
+    variance: float
+
+
+def _bandwidth(values: Floats, independent: float) -> float:
+    """Silverman's rule, with a floor for values that mostly coincide."""
+    deviation, (low, high) = values.std(), np.quantile(values, [0.25, 0.75])
+    spread = max(min(deviation, (high - low) / 1.34), 0.02 * deviation)
+    return float(max(0.9 * spread * independent**-0.2, 1e-9 * np.abs(values).max(), 1e-100))
+
+
+def _bell(bandwidth: float, span: float, steps: int) -> Kernel:
+    spacing = max(bandwidth / steps, span / MOST_POINTS)
+    reach = math.ceil(5 * bandwidth / spacing)
+    masses = np.exp(-0.5 * (np.arange(-reach, reach + 1) * spacing / bandwidth) ** 2)
+    return Kernel(masses / masses.sum(), spacing, bandwidth**2)
+
+
+def _smoothed(values: Floats, first: float, last: float, kernel: Kernel) -> Floats:
+    """Mass 1 for each value, on a grid that starts half a kernel before `first`."""
+    points = int((last - first) / kernel.spacing) + 2
+    beyond, cell = np.modf((values - first) / kernel.spacing)
+    cells = cell.astype(np.intp)
+    binned = np.bincount(cells, 1 - beyond, points) + np.bincount(cells + 1, beyond, points)
+    size = points + len(kernel.masses) - 1
+    padded = 1 << size.bit_length()
+    spectrum = np.fft.rfft(binned, padded) * np.fft.rfft(kernel.masses, padded)
+    return np.maximum(np.fft.irfft(spectrum)[:size], 0)
+
+
+def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
+    """The errors with both signs, smoothed without adding to their variance.
+
+    Overlapping errors are worth one independent outcome a horizon. Their scale is that uncertain,
+    so they are widened as Student's t widens a 90 % range.
+    """
+    independent = max(len(errors) / horizon, 1)
+    both = np.concatenate([errors, -errors]) * stdtrit(1.5 * independent, 0.95) / ndtri(0.95)
+    variance, bandwidth = float(both.var()), _bandwidth(both, independent)
+    shrink = math.sqrt(variance / (variance + bandwidth**2)) or 1.0
+    both *= shrink
+    bell = _bell(shrink * bandwidth, float(np.ptp(both) + np.ptp(outputs)), 32)
+    edge = math.ceil(both.max() / bell.spacing + 1) * bell.spacing
+    masses = _smoothed(both, -edge, edge - bell.spacing / 2, bell)
+    return Kernel(masses / masses.sum(), bell.spacing, variance)
+
+
+class Density:
+    """`heights` over `grid`, in the series' units."""
+
+    def __init__(self, outputs: Floats, kernel: Kernel) -> None:
+        self.outputs, self._kernel = outputs, kernel
+        self._ends = float(outputs.min()), float(outputs.max())
+        self.heights = self.share(outputs)
+        steps = np.arange(len(self.heights)) - len(kernel.masses) // 2
+        self.grid: Floats = self._ends[0] + kernel.spacing * steps
+
+    def share(self, outputs: Floats) -> Floats:
+        """The part of the heights that some of its outputs make up."""
+        masses = _smoothed(outputs, *self._ends, self._kernel)
+        return masses / (len(self.outputs) * self._kernel.spacing)
+
+    @property
+    def mean(self) -> float:
+        return float(self.outputs.mean())
+
+    @property
+    def standard_deviation(self) -> float:
+        raise NotImplementedError
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        raise NotImplementedError
+
+    def interval(self, coverage: float = 0.9) -> tuple[float, float]:
+        low, high = self.quantile([(1 - coverage) / 2, (1 + coverage) / 2])
+        return float(low), float(high)
+
+    @property
+    def median(self) -> float:
+        return float(self.quantile(0.5))
+
+    @cached_property
+    def peaks(self) -> list[float]:
+        """Where the modes are. A mode stands out from the valley on each side."""
+        heights, needed = self.heights, MODE_PROMINENCE * self.heights.max()
+        turns = np.flatnonzero(np.diff(np.diff(heights) > 0)) + 1
+        peaks: list[float] = []
+        valley, top = 0.0, None
+        for turn, height in [*zip(turns.tolist(), heights[turns].tolist(), strict=True), (0, 0.0)]:
+            if top is None:
+                valley = min(valley, height)
+                top = turn if height - valley >= needed else None
+            elif height > heights[top]:
+                top = turn
+            elif heights[top] - height >= needed:
+                peaks.append(float(self.grid[top]))
+                valley, top = height, None
+        return peaks
+
+    @property
+    def modes(self) -> int:
+        return len(self.peaks)
+
+
+class ModelDensity(Density):
+    """How well the forecast is pinned down. Its figures are the outputs' own, unsmoothed."""
+
+    def __init__(self, outputs: Floats) -> None:
+        super().__init__(outputs, _bell(_bandwidth(outputs, len(outputs)), 8 * np.ptp(outputs), 8))
+
+    @property
+    def standard_deviation(self) -> float:
+        """The bootstrap's standard error."""
+        return float(self.outputs.std(ddof=1))
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        return np.quantile(self.outputs, np.asarray(levels, np.float64))
+
+
+class OutcomeDensity(Density):
+    """Where the series may be on the day: each output plus each error."""
+
+    @property
+    def standard_deviation(self) -> float:
+        return math.sqrt(self.outputs.var() + self._kernel.variance)
+
+    @cached_property
+    def _below(self) -> Floats:
+        return (np.cumsum(self.heights) - self.heights / 2) / self.heights.sum()
+
+    def quantile(self, levels: ArrayLike) -> Floats:
+        return np.asarray(np.interp(np.asarray(levels, np.float64), self._below, self.grid))
+
+    def chance_above(self, threshold: float) -> float:
+        return 1 - float(np.interp(threshold, self.grid, self._below, 0, 1))

@@ -1,0 +1,112 @@
+"""A run with a selection of its members: the forecast that the user sees."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from forecaster.analysis.bootstrap import Mask
+from forecaster.analysis.density import Density, ModelDensity, OutcomeDensity
+from forecaster.analysis.run import Run
+from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY, Selection, keep_clusters, recut
+from forecaster.errors import ForecasterError
+from forecaster.model.network import Indices
+
+Either = TypeVar("Either", bound=Density)
+
+
+class Pair(NamedTuple, Generic[Either]):
+    all: Either
+    kept: Either
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    id: int  # from 1
+    members: Mask
+    size: int
+    stuck: int
+    kept: int
+    representative: int  # the member with the least error on all rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecast:
+    run: Run
+    selection: Selection
+
+    @property
+    def labels(self) -> Indices:
+        """[member]: its cluster's id."""
+        return self.run.tree.cuts[self.selection.cut - 1] + 1
+
+    @cached_property
+    def clusters(self) -> tuple[Cluster, ...]:
+        members, kept = self.run.members, self.selection.kept
+        return tuple(
+            Cluster(
+                index + 1,
+                inside,
+                int(inside.sum()),
+                int(members.stuck[inside].sum()),
+                int(kept[inside].sum()),
+                int(np.where(inside, members.full_mse, np.inf).argmin()),
+            )
+            for index, inside in enumerate(self.labels == np.c_[1 : self.selection.cut + 1])
+        )
+
+    @property
+    def kept_count(self) -> int:
+        return int(self.selection.kept.sum())
+
+    @property
+    def has_density(self) -> bool:
+        return self.kept_count >= FEWEST_FOR_A_DENSITY
+
+    @cached_property
+    def model(self) -> Pair[ModelDensity]:
+        if not self.has_density:
+            raise ForecasterError(
+                f"A range needs at least {FEWEST_FOR_A_DENSITY} networks, and this selection has "
+                f"{self.kept_count}. Keep more clusters.",
+                "keep",
+            )
+        return Pair(self.run.model, ModelDensity(self.run.members.outputs[self.selection.kept]))
+
+    @cached_property
+    def outcome(self) -> Pair[OutcomeDensity]:
+        return Pair(self.run.outcome, OutcomeDensity(self.model.kept.outputs, self.run.kernel))
+
+    def cut(self, clusters: int) -> "Forecast":
+        """With the tree cut into this many clusters."""
+        run = self.run
+        if not 1 <= clusters <= len(run.tree.cuts):
+            message = f"The tree can be cut into 1 to {len(run.tree.cuts)} clusters."
+            raise ForecasterError(message, "clusters")
+        return Forecast(run, recut(run.tree, run.members.stuck, self.selection, clusters))
+
+    def keep(self, clusters: str | Iterable[int]) -> "Forecast":
+        """With `"all"` clusters kept, or those with these ids; `"auto"` changes nothing."""
+        if isinstance(clusters, str):
+            words = clusters.lower().replace(",", " ").split()
+            if words == ["auto"]:
+                return self
+            if words == ["all"]:
+                clusters = range(1, self.selection.cut + 1)
+            elif words and all(word.isdecimal() and len(word) < 9 for word in words):
+                clusters = map(int, words)
+            else:
+                raise ForecasterError("Keep auto, all, or cluster numbers such as 1,3.", "keep")
+        return Forecast(self.run, keep_clusters(self.run.tree, self.selection, clusters))
+
+    def __repr__(self) -> str:
+        figures = "no range"
+        if self.has_density:
+            low, high = self.outcome.kept.interval()
+            figures = f"median {self.outcome.kept.median:.4g}, 90 % range {low:.4g} to {high:.4g}"
+        return (
+            f"<Forecast of {self.run.series.name} for {self.run.origin.target_date}: {figures}, "
+            f"{self.kept_count} of {self.run.tree.members} networks kept>"
+        )

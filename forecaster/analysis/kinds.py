@@ -1,0 +1,150 @@
+"""The kinds of value that a setting takes. Each reads typed text or a Python value, and checks it.
+
+A kind raises ValueError with the end of a sentence that begins with the setting's name.
+"""
+
+import contextlib
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 500, 200, 5
+
+
+class Kind:
+    metavar = "TEXT"
+
+    def read(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+def read_number(value: object) -> float:
+    """Takes a decimal comma as well as a point, and a typographic minus."""
+    return float(str(value).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+
+
+def _whole(value: object) -> int | None:
+    match = re.fullmatch(r"\s*([+-]?[0-9]{1,18})(\.0)?\s*", str(value))
+    return int(match[1]) if match else None
+
+
+def _wholes(value: object, separator: str) -> tuple[int, ...]:
+    """Nothing, unless every part is a whole number."""
+    parts = re.split(separator, value.strip()) if isinstance(value, str) else value
+    with contextlib.suppress(TypeError):
+        numbers = [_whole(part) for part in parts]  # type: ignore[attr-defined]
+        if None not in numbers:
+            return tuple(number or 0 for number in numbers)
+    return ()
+
+
+def _day(value: object) -> date | None:
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    if match := re.fullmatch(
+        r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(T.*)?", str(value).strip()
+    ):
+        with contextlib.suppress(ValueError):
+            return date(int(match[1]), int(match[2]), int(match[3]))
+    return None
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    least: int
+    most: int
+    metavar = "N"
+
+    def read(self, value: Any) -> int:
+        number = _whole(value)
+        if number is None or not self.least <= number <= self.most:
+            raise ValueError(f"must be a whole number from {self.least:,} to {self.most:,}")
+        return number
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    names: tuple[str, ...]
+
+    def read(self, value: Any) -> str:
+        if (name := str(value).strip().lower()) not in self.names:
+            raise ValueError(f"must be {' or '.join(self.names)}")
+        return name
+
+
+class Flag(Kind):
+    def read(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise ValueError("must be True or False")
+        return bool(value)
+
+
+class Decay(Kind):
+    metavar = "X|auto"
+
+    def read(self, value: Any) -> float | str:
+        if str(value).strip().lower() == "auto":
+            return "auto"
+        with contextlib.suppress(ValueError):
+            if 0 <= (number := read_number(value)) <= 1000:
+                return number
+        raise ValueError("must be auto, or a number from 0 to 1,000")
+
+
+class Shape(Kind):
+    metavar = "10-5-1"
+
+    def read(self, value: Any) -> tuple[int, ...]:
+        sizes = _wholes(value, r"\s*[-,\N{EN DASH}]\s*|\s+")
+        if len(sizes) < 3 or sizes[-1] != 1 or min(sizes) < 1:
+            raise ValueError("must give the lags, each hidden layer and one output, as in 10-5-1")
+        if sizes[0] > MOST_INPUTS or max(sizes[1:]) > MOST_UNITS or len(sizes) > MOST_LAYERS + 2:
+            raise ValueError(
+                f"must be smaller: at most {MOST_INPUTS} lags, and {MOST_LAYERS} hidden layers "
+                f"of {MOST_UNITS} units"
+            )
+        return sizes
+
+    def write(self, value: Any) -> str:
+        return "-".join(map(str, value))
+
+
+class Lags(Kind):
+    metavar = "0,1,5"
+
+    def read(self, value: Any) -> tuple[int, ...]:
+        lags = sorted(set(_wholes(value, r"[\s,;]+")))
+        if not lags or lags[0] < 0 or len(lags) > MOST_INPUTS:
+            raise ValueError(f"must be up to {MOST_INPUTS} whole numbers from 0, as in 1, 5, 21")
+        return tuple(lags)
+
+    def write(self, value: Any) -> str:
+        return ", ".join(map(str, value))
+
+
+class Horizon(Kind):
+    metavar = "H"
+
+    def read(self, value: Any) -> int | str | date:
+        if re.fullmatch(r"0*[1-9][0-9]{0,5}[DWMY]", tenor := str(value).replace(" ", "").upper()):
+            return tenor
+        if (steps := _whole(value)) and steps > 0:
+            return steps
+        if day := _day(value):
+            return day
+        raise ValueError(
+            "must be a number of observations from 1, a tenor such as 3M, or a date as 2024-06-28"
+        )
+
+
+class Origin(Kind):
+    metavar = "DATE"
+
+    def read(self, value: Any) -> int | date:
+        if origin := _day(value) or _whole(value):
+            return origin
+        raise ValueError("must be a date written as 1993-05-21")

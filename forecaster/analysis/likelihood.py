@@ -1,0 +1,51 @@
+"""Maximum-likelihood error bars: the delta method at one fit to the full data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecaster.analysis.blocks import autocovariances
+from forecaster.analysis.rows import Rows
+from forecaster.analysis.workers import Workers
+from forecaster.model.evaluation import jacobian, outputs
+from forecaster.model.fitting import Problem
+from forecaster.model.network import Floats
+
+BATCH = 2**19  # rows x weights of the Jacobian at a time
+
+
+@dataclass(frozen=True)
+class ErrorBar:
+    estimate: float
+    standard_error: float
+    mse: float  # of the fit, on all rows and in the target's units
+
+
+def error_bar(rows: Rows, problem: Problem, weights: Floats, workers: Workers) -> ErrorBar:
+    """The sandwich g'A⁻¹ B A⁻¹g / n, where g is the slope of today's output by the weights.
+
+    A is the penalised Gauss-Newton matrix, and B the long-run covariance of the rows' scores
+    (Newey and West 1987). Bartlett's window shrinks every lag, so it spans twice the overlap.
+    """
+    network, count = problem.network, len(rows.target)
+    residuals = rows.target - outputs(network, weights[None], rows.inputs)[0]
+    batches = np.array_split(np.arange(count), count * network.size // BATCH + 1)
+
+    curvature = max(problem.decay, 1e-10) * np.eye(network.size)
+    for batch in batches:
+        workers.check()
+        slopes = jacobian(network, weights, rows.inputs[batch])
+        slopes = slopes[np.abs(residuals[batch]) < problem.knee]
+        curvature += slopes.T @ slopes / count
+    lever = np.linalg.solve(curvature, jacobian(network, weights, rows.today[None])[0])
+    reach = np.concatenate([jacobian(network, weights, rows.inputs[b]) @ lever for b in batches])
+    influence = reach * np.clip(residuals, -problem.knee, problem.knee)
+
+    lags = min(2 * (rows.horizon - 1), count - 1)
+    tapered = autocovariances(influence - influence.mean(), lags) * np.linspace(1, 0, lags + 2)[:-1]
+    variance = max(2 * tapered.sum() - tapered[0], 0) / count
+    return ErrorBar(
+        float(rows.unscaled(outputs(network, weights[None], rows.today[None]))[0, 0]),
+        rows.unit_length * float(np.sqrt(variance)),
+        rows.target_scale**2 * float(np.mean(residuals**2)),
+    )

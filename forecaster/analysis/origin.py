@@ -1,0 +1,71 @@
+"""Where a forecast starts from and when it falls due."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from forecaster.analysis.settings import Settings
+from forecaster.data.calendar import calendar_of
+from forecaster.data.series import Series
+from forecaster.errors import ForecasterError
+
+Moment = date | int  # in an undated series, an observation's number, from 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    position: int  # of the last observation that may be used
+    as_of: Moment
+    horizon: int  # in observations
+    target_date: Moment
+
+
+def moment_of(series: Series, position: int) -> Moment:
+    if series.dates is None:
+        return position + 1
+    return date.fromisoformat(str(series.dates[position]))
+
+
+def locate(series: Series, settings: Settings) -> Origin:
+    """The target date follows from the calendar up to the as-of date, never from later dates."""
+    position = _last_position(series, settings.as_of)
+    as_of, horizon = moment_of(series, position), settings.horizon
+    if isinstance(as_of, int) or series.dates is None:
+        if not isinstance(horizon, int):
+            message = "The series has no dates. Give the horizon as a number of observations."
+            raise ForecasterError(message, "horizon")
+        return Origin(position, as_of, horizon, position + 1 + horizon)
+
+    calendar = calendar_of(series.dates[: position + 1])
+    if horizon is None:
+        horizon = 1 if calendar.months > 3 or calendar.days > 92 else "3M"
+    if isinstance(horizon, str):
+        horizon = calendar.after_tenor(as_of, horizon)
+    steps = horizon if isinstance(horizon, int) else calendar.steps(as_of, horizon)
+    if steps < 1:
+        raise ForecasterError(
+            f"No observation falls after {as_of} and by {horizon}. "
+            f"Give a horizon of {calendar.advance(as_of, 1)} or later.",
+            "horizon",
+        )
+    return Origin(position, as_of, steps, calendar.advance(as_of, steps))
+
+
+def _last_position(series: Series, as_of: Moment | None) -> int:
+    count = len(series.values)
+    if not count:
+        raise ForecasterError(f"{series.name} has no values. Choose another series.", "column")
+    if as_of is None:
+        return count - 1
+    if series.dates is None:
+        if not isinstance(as_of, int) or as_of < 1:
+            message = f"The series has no dates. Give As of as a number from 1 to {count}."
+            raise ForecasterError(message, "as_of")
+        return min(as_of, count) - 1
+    first = moment_of(series, 0)
+    if isinstance(as_of, int):
+        raise ForecasterError(f"As of must be a date written as {first}.", "as_of")
+    if not (known := int(np.searchsorted(series.dates, np.datetime64(as_of), side="right"))):
+        raise ForecasterError(f"The series begins on {first}. Give a later as-of date.", "as_of")
+    return known - 1
