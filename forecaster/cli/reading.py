@@ -1,27 +1,136 @@
 """The argument and options of every command that reads a file."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from forecaster.data.choices import Choices, Question
+from forecaster.data.recipe import Edit, Recipe, Sampling, Source, Spread
+from forecaster.errors import ForecasterError
+
 if TYPE_CHECKING:
-    from forecaster.data.series import Series
+    from forecaster.data.dataset import Dataset
+    from forecaster.data.series import Series, Table
+
+DECLARED = (*fields(Choices), *fields(Sampling))
+# Options that build the recipe: the name, what it takes, and its help.
+STEPS = (
+    ("append", "FILE", "A file that continues the same series; may be repeated."),
+    ("join", "FILE", "A file with further series; may be repeated."),
+    ("exclude", "DATE", "Leave out this observation of the series; may be repeated."),
+    ("correct", "DATE=VALUE", "Replace this observation of the series; may be repeated."),
+)
+NAMES = ("column", "spread", *(step[0] for step in STEPS), *(spec.name for spec in DECLARED))
+
+
+@dataclass(frozen=True)
+class Reader:
+    """What the command line says about the data. Calling it gives the chosen series."""
+
+    file: str
+    options: dict[str, Any]
+
+    def __call__(self) -> "Series":
+        """Its warnings include those about the file as a whole."""
+        table = self.dataset.table
+        with _naming_options():
+            series = self._picked(table)
+        return replace(series, warnings=table.warnings + series.warnings)
+
+    @property
+    def names_a_series(self) -> bool:
+        return self.options["column"] is not None or bool(self.options["spread"])
+
+    def _picked(self, table: "Table") -> "Series":
+        if self.options["spread"] and self.options["column"] is None:
+            return table.series[-1]
+        return table.pick(self.options["column"])
+
+    @functools.cached_property
+    def dataset(self) -> "Dataset":
+        from forecaster.data.dataset import open_dataset
+
+        with _naming_options():
+            dataset = open_dataset(self._recipe())
+            changes = [_correction(text) for text in self.options["correct"]]
+            changes += [(at, None) for at in self.options["exclude"]]
+            if not changes:
+                return dataset
+            name = self._picked(dataset.table).name
+            edits = tuple(Edit(name, at, value) for at, value in changes)
+            return dataset.with_recipe(replace(dataset.recipe, edits=edits))
+
+    def _recipe(self) -> Recipe:
+        given = self.options
+        choices = Choices(**{spec.name: given[spec.name] for spec in fields(Choices)})
+        return Recipe(
+            (
+                Source(self.file, choices),
+                *(Source(file, choices, append=True) for file in given["append"]),
+                *(Source(file, choices) for file in given["join"]),
+            ),
+            spreads=(Spread(*given["spread"]),) if given["spread"] else (),
+            sampling=Sampling(**{spec.name: given[spec.name] for spec in fields(Sampling)}),
+        )
 
 
 def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds FILE and the reading options, and passes `read: Callable[[], Series]` instead."""
+    """Adds FILE and the reading options, and passes the command `read: Reader` in their place."""
 
-    @click.argument("file")
-    @click.option("--column", metavar="NAME", help="The series: a header cell, or part of one.")
     @functools.wraps(command)
-    def with_reader(file: str, column: str | None, **others: Any) -> Any:
-        def read() -> "Series":
-            from forecaster.data.load import load
+    def with_reader(*context: Any, file: str, **given: Any) -> Any:
+        options = {name: given.pop(name) for name in NAMES}
+        return command(*context, read=Reader(file, options), **given)
 
-            return load(file).pick(column)
-
-        return command(read=read, **others)
-
+    # Click lists options in the reverse of this list, and the command's own should come first.
+    own = with_reader.__dict__.pop("__click_params__", [])
+    parameters: list[click.Parameter] = [
+        click.Argument(["file"]),
+        click.Option(["--column"], metavar="NAME", help="The series: a header, or part of one."),
+        *reversed(own),
+        *(_option(spec.name, **spec.metadata) for spec in DECLARED),
+        *(click.Option([f"--{n}"], metavar=m, help=text, multiple=True) for n, m, text in STEPS),
+        click.Option(["--spread"], nargs=2, metavar="A B", help="Take series A minus series B."),
+    ]
+    with_reader.__dict__["__click_params__"] = parameters[::-1]
     return with_reader
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _option(name: str, help: str, kind: Any, metavar: str, least: int) -> click.Option:
+    if isinstance(kind, tuple):
+        kind = click.Choice(kind, case_sensitive=False)
+    elif kind is int:
+        kind = click.IntRange(least)
+    return click.Option([_flag(name)], type=kind, metavar=metavar or None, help=help)
+
+
+def _correction(text: str) -> tuple[str, float | None]:
+    at, _, value = text.partition("=")
+    try:
+        return at.strip(), float(value)
+    except ValueError:
+        raise ForecasterError(f'"{text}" is not like 2024-01-31=3.25.', "correct") from None
+
+
+@contextmanager
+def _naming_options() -> Iterator[None]:
+    """Adds to an error the option that settles it."""
+    try:
+        yield
+    except Question as question:
+        flag = _flag(str(question.setting))
+        answers = " or ".join(f"{flag} {a} ({effect})" for a, effect in question.answers.items())
+        raise ForecasterError(f"{question} Give {answers}.") from None
+    except ForecasterError as error:
+        if error.setting not in NAMES:
+            raise
+        gap = "\n" if "\n" in str(error) else " "
+        raise ForecasterError(f"{error}{gap}See {_flag(error.setting)}.") from None

@@ -1,0 +1,84 @@
+"""`forecaster inspect`: how a file is read."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from forecaster.cli.reading import Reader, reading_options
+
+if TYPE_CHECKING:
+    from forecaster.data.series import Series
+
+FINDINGS_SHOWN = 5  # for each series, the latest
+GAPS = "Missing values are left out, never filled: a step is one observation."
+
+
+@click.command()
+@reading_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def inspect(read: Reader, as_json: bool) -> None:
+    """Show how FILE is read.
+
+    FILE is text or a workbook, an https link to one, fred:ID for a FRED series, or - for
+    standard input.
+    """
+    dataset = read.dataset
+    table = dataset.table
+    chosen = (read(),) if read.names_a_series else table.series
+    warnings = list(table.warnings)
+    for series in chosen:
+        warnings += [f"{series.name}: {w}" for w in series.warnings if w not in table.warnings]
+    summaries = [_summary(series) for series in chosen]
+    guesses = [
+        {name: value for name, value in asdict(reading.guessed).items() if value is not None}
+        for reading in dataset.readings
+    ]
+    if as_json:
+        click.echo(json.dumps({"series": summaries, "warnings": warnings, "read_as": guesses}))
+    else:
+        _show(summaries, guesses)
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+def _summary(series: "Series") -> dict[str, Any]:
+    from forecaster.data.calendar import calendar_of
+    from forecaster.data.findings import findings_of
+
+    dates = series.dates
+    return {
+        "name": series.name,
+        "count": len(series.values),
+        "first_date": None if dates is None else str(dates[0]),
+        "first_value": float(series.values[0]),
+        "last_date": None if dates is None else str(dates[-1]),
+        "last_value": float(series.values[-1]),
+        "unit": series.unit,
+        "unit_stated": series.unit_stated,
+        "calendar": calendar_of(dates).name,
+        "findings": [
+            {"sort": found.sort, "at": found.at, "message": found.message}
+            for found in findings_of(series)
+        ],
+    }
+
+
+def _show(summaries: list[dict[str, Any]], guesses: list[dict[str, Any]]) -> None:
+    for each in summaries:
+        unit = each["unit"] + ("" if each["unit_stated"] else " (proposed)")
+        click.secho(each["name"], bold=True)
+        click.echo(f"  {each['count']:,} values, {each['calendar']}, unit: {unit}")
+        for end in ("first", "last"):
+            day = each[f"{end}_date"] or ""
+            click.echo(f"  {end:<6}{day}  {each[f'{end}_value']:.15g}")
+        if (earlier := len(each["findings"]) - FINDINGS_SHOWN) > 0:
+            click.echo(f"  {earlier} earlier findings are listed by --json.")
+        for found in each["findings"][-FINDINGS_SHOWN:]:
+            click.echo(f"  {found['sort']}: {found['message']}")
+        click.echo()
+    for guessed in guesses:
+        taken = (f"{name.replace('_', ' ')} {value}" for name, value in guessed.items())
+        click.echo(click.wrap_text(f"Read with: {'; '.join(taken)}.", subsequent_indent="  "))
+    click.echo(GAPS)

@@ -1,0 +1,159 @@
+"""Dates that are written as plain numbers: 20240131, 43831, or a year beside a month."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data import vocabulary
+from forecaster.data.dates import NAT, Dates, Whole, dates_from, in_order
+from forecaster.data.grid import Grid, Positions
+from forecaster.data.numbers import scan_numbers
+from forecaster.data.spelling import MONTHS, Kind, word_of
+
+EXCEL_EPOCH = np.datetime64("1899-12-30")
+WIDEST = 200  # columns that are examined
+
+
+@dataclass(frozen=True)
+class Decoded:
+    grid: Grid  # with the dates spelt out
+    parts: tuple[int, ...] = ()  # columns of months and days that went into them
+    notes: tuple[str, ...] = ()
+
+
+def decode_dates(grid: Grid, usable: NDArray[np.bool_], chosen: int | None) -> Decoded:
+    """Spells out the dates in the `chosen` column, or in those that evidently hold them."""
+    numeric = (grid.kind == Kind.NUMBER) & usable[:, None]
+    counts = numeric.sum(axis=0)
+    columns = np.flatnonzero(counts)[:WIDEST].tolist()
+    found = Decoded(grid)
+    for column in columns if chosen is None else {chosen} & set(columns):
+        rows = np.flatnonzero(numeric[:, column])
+        heading = heading_of(grid, rows[0], column)
+        is_year = vocabulary.YEAR.make_up(heading)
+        named = chosen is not None or is_year or vocabulary.DATE.within(heading)
+        leads = column == columns[0] or (found.grid is not grid and not heading)
+        if len(columns) < 2 or column in found.parts or not (named or leads):
+            continue
+        values = scan_numbers(grid, rows, column).values
+        if _mostly((values >= 1600) & (values <= 2300) & (values % 1 == 0)):
+            if named or _steady(values, 1):
+                return _from_parts(grid, rows, column, values, usable)
+            continue
+        dates, called = _from_code(grid, rows, column, values, named)
+        if dates is not None:
+            notes = (f"Column {column + 1} was read as {called}.",) if called and not named else ()
+            spelt = found.grid.with_cells(rows, column, _spelt(dates))
+            found = replace(found, grid=spelt, notes=found.notes + notes)
+    return found
+
+
+def heading_of(grid: Grid, row: int, column: int) -> str:
+    """The nearest text above a cell."""
+    above = np.flatnonzero(grid.kind[:row, column] == Kind.TEXT)
+    return grid.label(above[-1], column) if len(above) else ""
+
+
+def _from_code(
+    grid: Grid, rows: Positions, column: int, values: NDArray[np.float64], named: bool
+) -> tuple[Dates | None, str]:
+    whole = np.nan_to_num(values).clip(0, 1e15).astype(np.int64)
+    first = np.ones_like(whole)
+    exact = whole == values
+    readings = [
+        np.where(exact, dates_from(whole // 10_000, whole // 100 % 100, whole % 100), NAT),
+        np.where(exact, dates_from(whole // 100, whole % 100, first), NAT),
+    ]
+    shapes = {grid.shapes[i] for i in np.unique(grid.shape_ids[rows, column])}
+    if shapes == {"9999.99"}:
+        readings.append(dates_from(whole, np.rint(values % 1 * 100).astype(np.int64), first))
+    if shapes <= {"99.9999", "9.9999"} and named:
+        readings.append(dates_from(np.rint(values % 1 * 1e4).astype(np.int64), whole, first))
+    for dates in readings:
+        if _mostly(~np.isnat(dates)):
+            return dates, ""
+    serial = (whole >= 367) & (whole < 73_051)  # 1901 to 2099
+    evident = named or (np.ptp(values % 1) < 1e-6 and _steady(values, 92))
+    if evident and _mostly(serial) and np.median(whole) >= 10_000:
+        return np.where(serial, EXCEL_EPOCH + whole, NAT), "Excel's day numbers"
+    for per_day in (86_400, 86_400_000) if named else ():  # Unix seconds and milliseconds
+        days = whole // per_day
+        if np.all(days < 47_482) and np.median(days) > 3_652:
+            return days.astype("datetime64[D]"), ""
+    return None, ""
+
+
+def _from_parts(
+    grid: Grid, rows: Positions, column: int, values: NDArray[np.float64], usable: NDArray[np.bool_]
+) -> Decoded:
+    """Dates from a column of years and the months, quarters or days near it."""
+    years = np.nan_to_num(values).clip(0, 9999).astype(np.int64)
+    # Printed tables give the year only beside its first month.
+    every = np.flatnonzero(usable & (grid.kind == Kind.NUMBER).any(axis=1))
+    every = every[(every >= rows[0]) & (grid.kind[every, column] <= Kind.NUMBER)]
+    carried = years[np.searchsorted(rows, every, "right") - 1]
+    parts: dict[str, tuple[int, Whole]] = {}
+    for other in range(max(column - 2, 0), min(column + 3, grid.kind.shape[1])):
+        if other != column and (part := _part(grid, every, column, other, carried, parts)):
+            parts[part[0]] = other, part[1]
+    ones = np.ones_like(carried)
+    if "month" not in parts:
+        dates = dates_from(years, ones[: len(years)], ones[: len(years)])
+        return Decoded(grid.with_cells(rows, column, _spelt(dates)))
+    dates = dates_from(carried, parts["month"][1], parts["day"][1] if "day" in parts else ones)
+    used = tuple(other for other, _ in parts.values())
+    return Decoded(grid.with_cells(every, column, _spelt(dates)), used)
+
+
+def _part(
+    grid: Grid,
+    rows: Positions,
+    column: int,
+    other: int,
+    years: Whole,
+    parts: dict[str, tuple[int, Whole]],
+) -> tuple[str, Whole] | None:
+    cells = grid.plain[rows, other].tolist()
+    months = {cell: _month(cell) for cell in set(cells)}
+    spelt = np.array([months[cell] for cell in cells], np.int64)
+    if "month" not in parts and _mostly(spelt > 0):
+        return "month", spelt
+    numbers = np.array([int(c) if len(c) <= 2 and c.isdecimal() else 0 for c in cells], np.int64)
+    if not _mostly(numbers > 0):
+        return None
+    heading = heading_of(grid, rows[0], other)
+    # Without a heading, small numbers are part of a date only if they are needed to part the rows.
+    key = years * 100 + (parts["month"][1] if "month" in parts else 0)
+    needed = other == column + 1 + len(parts) and 2 * len(np.unique(key)) <= len(key)
+    needed = needed and bool((grid.kind[rows, other + 1 :] == Kind.NUMBER).any())
+    if vocabulary.QUARTER.make_up(heading):
+        return "month", 3 * numbers - 2
+    if vocabulary.DAY.make_up(heading) or (needed and "month" in parts and not heading):
+        return "day", numbers
+    if vocabulary.MONTH.make_up(heading) or (needed and not parts and 4 < numbers.max() <= 12):
+        return "month", numbers
+    return None
+
+
+def _month(cell: str) -> int:
+    word = word_of(cell).rstrip(".")
+    if word in ("q1", "q2", "q3", "q4"):
+        return 3 * int(word[1]) - 2
+    if len(word) == 3 and word[0] == "m" and word[1:].isdecimal():
+        return int(word[1:])
+    return MONTHS.get(word, 0)
+
+
+def _mostly(fits: NDArray[np.bool_]) -> bool:
+    return bool(len(fits)) and bool(fits.mean() >= 0.9)
+
+
+def _steady(values: NDArray[np.float64], longest: int) -> bool:
+    steps = np.abs(np.diff(values))
+    return len(values) > 1 and in_order(values) and bool(np.median(steps) <= longest)
+
+
+def _spelt(dates: Dates) -> list[str]:
+    """An impossible date keeps a date's shape, so that its row is reported."""
+    return ["0000-00-00" if day == "NaT" else day for day in np.datetime_as_string(dates).tolist()]

@@ -1,0 +1,141 @@
+"""Series made from series: joined, appended, corrected, subtracted and thinned."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from forecaster.data.choices import Choices
+from forecaster.data.cleaning import clean
+from forecaster.data.headers import distinct_names
+from forecaster.data.recipe import Edit, Sampling, day_of
+from forecaster.data.series import Series, folded
+from forecaster.data.units import IN_PERCENT
+from forecaster.errors import ForecasterError
+
+
+def joined(earlier: Sequence[Series], added: Sequence[Series], title: str) -> list[Series]:
+    """Both sets side by side, each series on its own dates. A name in use gains the `title`."""
+    taken = {folded(series.name) for series in earlier}
+    names = [f"{s.name} ({title})" if folded(s.name) in taken else s.name for s in added]
+    names = distinct_names([series.name for series in earlier] + names)
+    return [replace(s, name=name) for s, name in zip([*earlier, *added], names, strict=True)]
+
+
+def appended(
+    earlier: Sequence[Series], added: Sequence[Series], repeats: str | None
+) -> list[Series]:
+    """Each added series continues the one of its name. Two lone series need not share a name."""
+    result = {folded(series.name): series for series in earlier}
+    keys = [folded(series.name) for series in added]
+    if len(earlier) == len(added) == 1:
+        keys = list(result)
+    elif not result.keys() & keys:
+        raise ForecasterError("It shares no series with the earlier files. Join it instead.")
+    for key, series in zip(keys, added, strict=True):
+        result[key] = _continued(result[key], series, repeats) if key in result else series
+    return list(result.values())
+
+
+def _continued(first: Series, second: Series, repeats: str | None) -> Series:
+    if (first.dates is None) != (second.dates is None):
+        raise ForecasterError("A dated series and an undated one cannot be appended.")
+    notes = []
+    if folded(first.name) != folded(second.name):
+        notes.append(f'"{second.name}" was appended to "{first.name}".')
+    if first.unit != second.unit:
+        if first.unit_stated and second.unit_stated:
+            raise ForecasterError(
+                f'"{first.name}" is in {first.unit}, but the appended file is in {second.unit}.'
+            )
+        notes.append(f"The parts seem to differ in unit: {first.unit} and {second.unit}.")
+    dates = None
+    if first.dates is not None and second.dates is not None:
+        dates = np.concatenate([first.dates, second.dates])
+    values = np.concatenate([first.values, second.values])
+    cleaned = clean(first.name, values, dates, Choices(repeats=repeats, zeros="keep"))
+    warnings = (*first.warnings, *second.warnings, *notes, *cleaned.warnings)
+    return replace(first, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+
+
+def position_at(series: Series, at: str) -> int | None:
+    """Where the observation that an edit names stands, if the series has it."""
+    if series.dates is None:
+        return int(at) - 1 if at.isdecimal() and 0 < int(at) <= len(series.values) else None
+    day = np.datetime64(day_of(at))
+    position = int(np.searchsorted(series.dates, day))
+    return position if position < len(series.dates) and series.dates[position] == day else None
+
+
+def edited(series: Series, edits: Sequence[Edit]) -> Series:
+    """The later of two edits to one observation wins. A correction may add a missing date."""
+    if not edits:
+        return series
+    values, dates = series.values.copy(), series.dates
+    added: dict[np.datetime64, float] = {}
+    notes = []
+    for at, value in {edit.at: edit.value for edit in edits}.items():
+        position = position_at(series, at)
+        if position is not None:
+            done = "excluded" if value is None else f"corrected to {value:.10g}"
+            notes.append(f"{values[position]:.10g} at {at} was {done}.")
+            values[position] = np.nan if value is None else value
+        elif value is not None and dates is not None:
+            added[np.datetime64(day_of(at))] = value
+            notes.append(f"{value:.10g} was added at {at}.")
+        else:
+            notes.append(f"There is no observation at {at} to edit.")
+    if dates is not None and added:
+        dates, values = np.append(dates, list(added)), np.append(values, list(added.values()))
+    cleaned = clean(series.name, values, dates, Choices(zeros="keep"))
+    if not len(cleaned.values):
+        raise ForecasterError(f'Every value of "{series.name}" is excluded.')
+    warnings = (*series.warnings, *notes)
+    return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+
+
+def spread_of(first: Series, second: Series, name: str = "") -> Series:
+    if first.dates is None or second.dates is None:
+        raise ForecasterError("A spread needs two series with dates.", "spread")
+    dates, here, there = np.intersect1d(first.dates, second.dates, True, return_indices=True)
+    if not len(dates):
+        raise ForecasterError(f'"{first.name}" and "{second.name}" share no date.', "spread")
+    factor, notes = 1.0, []
+    stated = first.unit_stated and second.unit_stated
+    if first.unit != second.unit:
+        if stated and "none" not in (first.unit, second.unit):
+            factor = IN_PERCENT[second.unit] / IN_PERCENT[first.unit]
+            notes.append(f'"{second.name}" was converted from {second.unit} to {first.unit}.')
+        else:
+            notes.append(
+                f"The two series seem to differ in unit ({first.unit} and {second.unit}), "
+                "and were subtracted as written."
+            )
+    # Rounding removes the binary residue, so that 4.3 - 4.1 is 0.2 and equal spreads are equal.
+    values = np.round(first.values[here] - factor * second.values[there], 12)
+    warnings = tuple(dict.fromkeys((*first.warnings, *second.warnings, *notes)))
+    name = name or f"{first.name} - {second.name}"
+    return Series(name, values, dates, first.unit, warnings, unit_stated=stated)
+
+
+def sampled(series: Series, sampling: Sampling) -> Series:
+    """A week's or month's value stands on its last observation's date, when it became known."""
+    if sampling == Sampling():
+        return series
+    if series.dates is None:
+        raise ForecasterError(f'"{series.name}" has no dates to choose a range or frequency by.')
+    kept = np.ones(len(series.dates), bool)
+    if sampling.start:
+        kept &= series.dates >= np.datetime64(day_of(sampling.start))
+    if sampling.end:
+        kept &= series.dates <= np.datetime64(day_of(sampling.end))
+    dates, values = series.dates[kept], series.values[kept]
+    if sampling.frequency and len(dates):
+        periods = dates.astype("datetime64[M]").astype(np.int64)
+        if sampling.frequency == "weekly":
+            periods = (dates.astype(np.int64) + 3) // 7  # Monday to Sunday
+        _, firsts, counts = np.unique(periods, return_index=True, return_counts=True)
+        lasts = firsts + counts - 1
+        means = np.add.reduceat(values, firsts) / counts
+        dates, values = dates[lasts], means if sampling.aggregate == "mean" else values[lasts]
+    return replace(series, dates=dates, values=values)

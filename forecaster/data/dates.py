@@ -1,0 +1,216 @@
+"""A column of dates, with the order of day and month settled by all of its cells."""
+
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data.choices import Question
+from forecaster.data.grid import Grid, Positions
+from forecaster.data.spelling import Kind, date_shape
+from forecaster.errors import ForecasterError
+
+Dates = NDArray[np.datetime64]
+Whole = NDArray[np.int64]
+NAT = np.datetime64("NaT", "D")
+YEARS = (1600, 2300)
+ORDER_WORDS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+class DateColumn(NamedTuple):
+    dates: Dates  # NaT where a cell holds none
+    order: str | None = None  # where cells needed one
+    note: str = ""
+
+
+class Digits(NamedTuple):
+    """The numbers in each cell: year, month and day, or as written where `unordered`."""
+
+    numbers: Whole  # 3 by cells
+    unordered: NDArray[np.bool_]
+    short: NDArray[np.bool_]  # the year has two digits
+
+
+def dates_from(year: Whole, month: Whole, day: Whole) -> Dates:
+    """NaT where there is no such day."""
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    dates = months.astype("datetime64[D]") + (day - 1)
+    valid = (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
+    return np.where(valid & (year >= YEARS[0]) & (year <= YEARS[1]), dates, NAT)
+
+
+def in_order(values: NDArray[np.generic]) -> bool:
+    """Whether they never rise, or never fall."""
+    steps = np.diff(values.astype(np.float64))
+    return bool(np.all(steps >= 0) or np.all(steps <= 0))
+
+
+def read_dates(
+    grid: Grid, rows: Positions, column: int, order: str | None, hint: str | None = None
+) -> DateColumn:
+    """`order` is the user's word; `hint` counts only where the column leaves the order open."""
+    digits = _digits(grid, rows, column)
+    found = _ordered(grid, rows, column, digits, order, hint)
+    if grid.stored is None or digits.unordered.all() or not digits.unordered.any():
+        return found
+    # A spreadsheet set to the other order converts the dates that it can, wrongly, and leaves
+    # the others as text.
+    year, month, day = digits.numbers
+    swapped = np.where(digits.unordered, found.dates, dates_from(year, day, month))
+    valid = ~np.isnat(found.dates)
+    if (
+        in_order(found.dates[valid])
+        or np.isnat(swapped[valid]).any()
+        or not in_order(swapped[valid])
+    ):
+        return found
+    note = "A spreadsheet had swapped day and month in some dates. They were swapped back."
+    return DateColumn(swapped, found.order, note)
+
+
+def _ordered(
+    grid: Grid, rows: Positions, column: int, digits: Digits, order: str | None, hint: str | None
+) -> DateColumn:
+    if not digits.unordered.any():
+        return DateColumn(_dates(digits, "ymd"))
+    if order:
+        return DateColumn(_dates(digits, order), order)
+    orders = ["dmy", "mdy", "ymd"] if digits.short[digits.unordered].all() else ["dmy", "mdy"]
+    readings = {order: _dates(digits, order) for order in orders}
+    possible = np.any([~np.isnat(dates) for dates in readings.values()], axis=0)
+    fitting = {
+        o: dates[possible] for o, dates in readings.items() if not np.isnat(dates[possible]).any()
+    }
+    if (
+        "ymd" in readings
+        and len(fitting) == 1
+        and "ymd" in fitting
+        and not in_order(fitting["ymd"])
+    ):
+        fitting = {}  # a slip in day-first dates can happen to be valid with the year first
+    if not fitting:
+        raise _contradiction(grid, rows, column, readings, possible)
+    if "ymd" in fitting and any(
+        _span(d) <= _span(fitting["ymd"]) for o, d in fitting.items() if o != "ymd"
+    ):
+        del fitting["ymd"]  # the rare order, and it spreads the dates no less
+    first = next(iter(fitting))
+    if all(np.array_equal(dates, fitting[first]) for dates in fitting.values()):
+        return DateColumn(readings[first], first if len(fitting) == 1 else None)
+    if hint in fitting:
+        return DateColumn(readings[hint], hint)
+
+    differs = np.any([dates != fitting[first] for dates in fitting.values()], axis=0)
+    at = np.flatnonzero(possible)[differs.argmax()]
+    example = grid.quote(rows[at], column)
+    likely, reason = _orderly(fitting), "which alone gives an orderly calendar"
+    if not likely and "ymd" not in fitting and grid.plain[rows[at], column].count(".") == 2:
+        likely, reason = "dmy", "as is usual with dots"
+    if likely:
+        note = f"Dates such as {example} were read {ORDER_WORDS[likely]}, {reason}."
+        return DateColumn(readings[likely], likely, note)
+    answers = {order: str(readings[order][at]) for order in fitting}
+    raise Question(
+        f"{example} in row {rows[at] + 1} could be {' or '.join(answers.values())}: "
+        "no date shows the order of day and month.",
+        "date_order",
+        answers,
+    )
+
+
+def _digits(grid: Grid, rows: Positions, column: int) -> Digits:
+    numbers = np.zeros((3, len(rows)), np.int64)
+    unordered, short, yearless = np.zeros((3, len(rows)), bool)
+    for shape, at in grid.by_shape(rows, column, Kind.DATE):
+        form = date_shape(shape)
+        assert form is not None
+        codes = grid.plain[rows[at], column].astype(f"U{len(shape)}").view(np.uint32)
+        figures = codes.reshape(len(at), -1).astype(np.int64) - ord("0")
+        spans = dict(zip(form.fields, form.spans, strict=True))
+        read = {f: figures[:, a:b] @ 10 ** np.arange(b - a)[::-1] for f, (a, b) in spans.items()}
+        start, end = spans.get("y") or spans["c"]
+        short[at] = end - start <= 2 and not form.era
+        unordered[at] = "a" in read
+        yearless[at] = form.fields == "y" and end - start == 2
+        if "a" in read:
+            numbers[:, at] = read["a"], read["b"], read["c"]
+        elif "w" in read:
+            numbers[:, at] = np.transpose([*map(_week_start, read["y"], read["w"])])
+        else:
+            numbers[0, at] = read["y"] + form.era
+            numbers[1, at] = form.month or (read["m"] - 1) * form.months + 1
+            numbers[2, at] = read.get("d", 1)
+    # Jan-24 is a month, unless the number moves more often than the month does.
+    moves = np.count_nonzero(np.diff(numbers[:2, yearless]), axis=1)
+    if moves[0] > moves[1]:
+        example = grid.quote(rows[yearless.argmax()], column)
+        raise ForecasterError(f"Dates such as {example} have no year.", "date_column")
+    return Digits(numbers, unordered, short)
+
+
+def _week_start(year: int, week: int) -> tuple[int, ...]:
+    try:
+        return date.fromisocalendar(year, week, 1).timetuple()[:3]
+    except ValueError:
+        return 0, 0, 0
+
+
+def _dates(digits: Digits, order: str) -> Dates:
+    arranged = digits.numbers[[order.index(letter) for letter in "ymd"]]
+    year, month, day = np.where(digits.unordered, arranged, digits.numbers)
+    short = digits.short
+    if not short.any():
+        return dates_from(year, month, day)
+    today = np.datetime64(date.today())
+    year = year + 2000 * short
+    year -= 100 * (short & (dates_from(year, month, day) > today))
+    dates = dates_from(year, month, day)
+    valid = ~np.isnat(dates)
+    if in_order(dates[valid]) or not short[valid].all():
+        return dates
+    # A series may span more than a century, or run a little into the future.
+    running = np.unwrap(year[valid], period=100)
+    year[valid] = running - 100 * np.ceil((running.max() - date.today().year - 1) / 100).astype(int)
+    unwrapped = dates_from(year, month, day)
+    return (
+        unwrapped if not np.isnat(unwrapped[valid]).any() and in_order(unwrapped[valid]) else dates
+    )
+
+
+def _span(dates: Dates) -> int:
+    return int(np.ptp(dates.astype(np.int64))) if len(dates) else 0
+
+
+def _orderly(readings: dict[str, Dates]) -> str | None:
+    """The one order that gives evenly spaced dates where the others give clumps."""
+    even = []
+    for order, dates in readings.items():
+        gaps = np.diff(np.unique(dates)).astype(np.int64)
+        if len(gaps) < 3:
+            return None
+        if gaps.max() <= 10 * np.median(gaps):
+            even.append(order)
+    sorted_ones = [order for order, dates in readings.items() if in_order(dates)]
+    if len(sorted_ones) == 1 and (not even or sorted_ones[0] in even):
+        return sorted_ones[0]
+    return even[0] if len(even) == 1 and (not sorted_ones or even[0] in sorted_ones) else None
+
+
+def _contradiction(
+    grid: Grid,
+    rows: Positions,
+    column: int,
+    readings: dict[str, Dates],
+    possible: NDArray[np.bool_],
+) -> Question:
+    failing = {order: rows[np.isnat(readings[order]) & possible] for order in ("dmy", "mdy")}
+    clauses = [
+        f"{grid.quote(bad[0], column)} in row {bad[0] + 1} cannot be {ORDER_WORDS[order]}"
+        for order, bad in failing.items()
+    ]
+    return Question(
+        f"The dates are not all in one order: {', and '.join(clauses)}.",
+        "date_order",
+        {order: f"leaves out {len(bad)} of the rows" for order, bad in failing.items()},
+    )

@@ -1,0 +1,314 @@
+"""Where the table is in a grid: its rows, its dates and the numbers that run beside them."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data import vocabulary
+from forecaster.data.choices import Choices
+from forecaster.data.coded import Decoded, decode_dates, heading_of
+from forecaster.data.grid import Grid, Positions
+from forecaster.data.limits import check_series
+from forecaster.data.series import folded
+from forecaster.data.spelling import Kind
+from forecaster.errors import ForecasterError
+
+Mask = NDArray[np.bool_]
+Role = Literal["header", "date", "value", "key"]
+TOP = 200  # rows in which a header is looked for
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Positions count from 0, in the transposed grid where the dates run `across`."""
+
+    across: bool
+    rows: Positions  # of the observations
+    values: dict[int, int | None]  # each column of values, with its column of dates
+    date_parts: tuple[int, ...] = ()  # months and days beside a column of years
+    notes: tuple[str, ...] = ()
+    header_rows: tuple[int, ...] = ()
+    keys: tuple[int, ...] = ()  # columns that split the rows into series
+
+    @property
+    def date_columns(self) -> list[int]:
+        return sorted({column for column in self.values.values() if column is not None})
+
+    def role(self, row: int, column: int) -> Role | None:
+        """What a cell of the untransposed grid was taken as."""
+        if self.across:
+            row, column = column, row
+        role: Role | None = "value" if column in self.values else None
+        if column in self.date_parts or column in self.values.values():
+            role = "date"
+        elif column in self.keys:
+            role = "key"
+        if role and row in self.header_rows:
+            return "header"
+        at = np.searchsorted(self.rows, row)
+        return role if at < len(self.rows) and self.rows[at] == row else None
+
+
+def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
+    """The layout, and the grid turned so that its dates run down and are spelt out."""
+    if not source.kind.any():
+        raise ForecasterError("The file is empty.")
+    if not (source.kind == Kind.NUMBER).any():
+        raise ForecasterError("The table holds no numbers.")
+    across, decoded, primary = _find_dates(source, choices)
+    grid = decoded.grid
+    usable = _usable(grid, choices)
+    if primary is None:
+        date_columns, anchors = [], usable & (grid.kind == Kind.NUMBER).any(axis=1)
+    else:
+        date_columns = _date_columns(grid, usable, primary, choices)
+        anchors = usable & (grid.kind[:, date_columns] == Kind.DATE).any(axis=1)
+    rows, notes = _block(grid, anchors, primary, choices)
+    columns = _value_columns(grid, rows, {*date_columns, *decoded.parts}, choices)
+    if primary is None and choices.date_column is None:
+        _check_undated(grid, rows, columns)
+    # A first row with names beside a date is a header: "2024-01-31, Rate".
+    if len(rows) > 1 and (grid.kind[rows[0], columns] == Kind.TEXT).all():
+        rows = rows if (grid.kind[: rows[0], columns] == Kind.TEXT).any() else rows[1:]
+    _check_commas(grid, rows, columns)
+    values = _paired(grid, rows, columns, date_columns)
+    return grid, Layout(across, rows, values, decoded.parts, (*decoded.notes, *notes))
+
+
+def columns_named(grid: Grid, references: str, setting: str) -> list[int]:
+    """Columns by header or number, parted by commas."""
+    top = grid.text[:TOP]
+    named = {folded(top[r, c]): int(c) for r, c in np.argwhere(grid.kind[:TOP] == Kind.TEXT)}
+    named |= {str(column + 1): column for column in range(top.shape[1])}
+    wanted = [references] if folded(references) in named else references.split(",")
+    for reference in wanted:
+        if folded(reference) not in named:
+            raise ForecasterError(f'No column has the header or number "{reference}".', setting)
+    return list(dict.fromkeys(named[folded(reference)] for reference in wanted))
+
+
+def _usable(grid: Grid, choices: Choices) -> Mask:
+    rows = np.arange(len(grid.kind))
+    first, footer = min(choices.first_row or 1, len(rows) + 1), choices.footer_rows or 0
+    return (rows >= first - 1) & (rows < len(rows) - min(footer, len(rows)))
+
+
+def _find_dates(source: Grid, choices: Choices) -> tuple[bool, Decoded, int | None]:
+    """The direction of the dates, and the column that has the most of them beside numbers."""
+    undated = choices.dates_run == "across", choices.date_column or ""
+    grids = {False: source, True: source.transposed()}
+    if choices.dates_run or choices.date_column:
+        grids = {undated[0]: grids[undated[0]]}
+    if folded(undated[1]) == "none":
+        return undated[0], Decoded(grids[undated[0]]), None
+    chosen = None
+    if choices.date_column:
+        chosen = columns_named(grids[undated[0]], choices.date_column, "date_column")[0]
+
+    best: tuple[bool, Decoded, int | None] = undated[0], Decoded(grids[undated[0]]), None
+    most = 0
+    for coded in (False, True):
+        for across, grid in grids.items():
+            usable = _usable(grid, choices)
+            decoded = decode_dates(grid, usable, chosen) if coded else Decoded(grid)
+            numbered = usable & (decoded.grid.kind == Kind.NUMBER).any(axis=1)
+            dated = decoded.grid.kind[numbered] == Kind.DATE
+            column = int(dated.sum(axis=0).argmax()) if chosen is None else chosen
+            count = len(set(decoded.grid.plain[numbered, column][dated[:, column]]))
+            enough = count > 2 or 3 * dated[:, column].sum() >= numbered.sum()
+            if across and len(grids) > 1:
+                enough = enough and count > 1 + coded and not (coded and most > 1)
+            if enough and count > most:
+                best, most = (across, decoded, column), count
+        if most > 2:
+            break
+    if chosen is not None and best[2] is None:
+        raise ForecasterError(f"Column {chosen + 1} holds no dates beside numbers.", "date_column")
+    return best
+
+
+def _date_columns(grid: Grid, usable: Mask, primary: int, choices: Choices) -> list[int]:
+    if choices.date_column:
+        return [primary]
+    rows = np.flatnonzero(usable & (grid.kind[:, primary] == Kind.DATE))
+    kinds = grid.kind[rows]
+    mostly = 2 * (kinds == Kind.DATE).sum(axis=0) > (kinds > Kind.MISSING).sum(axis=0)
+    columns: list[int] = np.flatnonzero(mostly).tolist()
+    other = vocabulary.OTHER_DATE.within
+    return [c for c in columns if not other(heading_of(grid, rows[0], c))] or columns
+
+
+def _block(
+    grid: Grid, anchors: Mask, primary: int | None, choices: Choices
+) -> tuple[Positions, list[str]]:
+    """The rows of the largest table. A header that is new starts another table."""
+    numbers = grid.kind == Kind.NUMBER
+    rows = np.flatnonzero(anchors)
+    if not numbers[rows].any():
+        raise ForecasterError("The chosen rows hold no numbers.", "first_row")
+    valued = numbers[rows].any(axis=0)
+    worded = (grid.kind[:, valued] == Kind.TEXT).sum(axis=1)
+    stub = primary or 0
+    seen = {_signature(grid, row) for row in range(max(rows[0] - TOP, 0), rows[0])}
+    starts = []
+    between = rows[0] + np.flatnonzero((~anchors & grid.kind.any(axis=1))[rows[0] : rows[-1]])
+    for row in between.tolist() if choices.footer_rows is None else ():
+        is_header = _is_header(grid, row, stub, 2 * worded[row] >= valued.sum())
+        if is_header and (signature := _signature(grid, row)) not in seen:
+            starts.append(row)
+            seen = {signature}
+    blocks = [b for b in np.split(rows, np.searchsorted(rows, starts)) if numbers[b].any()]
+    chosen = blocks[0] if choices.first_row else max(reversed(blocks), key=len)
+    notes = [
+        f"Another table, in rows {block[0] + 1} to {block[-1] + 1}, was left out."
+        for block in blocks
+        if block is not chosen
+    ][:5]
+    if primary is None:
+        return _without_preamble(grid, chosen, choices), notes
+
+    # Rows with numbers but no date, inside the table or touching it, must not vanish unseen.
+    others = np.setdiff1d(rows, chosen)
+    end = min([*others[others > chosen[-1]][:1], np.flatnonzero(_usable(grid, choices))[-1] + 1])
+    start = chosen[0]
+    while not choices.first_row and start and _is_mistyped(grid, start - 1, stub):
+        start -= 1
+    stray = start + np.flatnonzero(~anchors[start:end] & numbers[start:end, valued].any(axis=1))
+    stray = [row for row in stray if row < chosen[0] or _signature(grid, row) not in seen]
+    mistyped = [r for r in stray if grid.kind[r, stub] == Kind.BLANK or _is_mistyped(grid, r, stub)]
+    if worded_rows := sorted(set(stray) - set(mistyped)):
+        row = worded_rows[0]
+        notes.append(
+            f"Rows with numbers but no date were left out: {len(worded_rows)}, "
+            f"the first being row {row + 1} ({grid.quote(row, stub)})."
+        )
+    return np.union1d(chosen, np.array(mistyped, np.intp)), notes
+
+
+def _signature(grid: Grid, row: int) -> tuple[str, ...]:
+    return tuple(cell.casefold() for cell in grid.plain[row])
+
+
+def _is_header(grid: Grid, row: int, stub: int, worded: bool) -> bool:
+    text = grid.label(row, stub)
+    if vocabulary.DATE.make_up(text):
+        return True
+    is_note = text.startswith(("#", "*", "/")) or vocabulary.NOTE.within(text)
+    return worded and not is_note and len(text.split()) <= 3 and not _is_mistyped(grid, row, stub)
+
+
+def _is_mistyped(grid: Grid, row: int, column: int) -> bool:
+    """Whether a row has numbers, and something like a date where its date should be."""
+    cell = grid.plain[row, column]
+    digits = sum(character.isdigit() for character in cell)
+    like_date = grid.kind[row, column] != Kind.DATE and digits >= 3 and 3 * digits >= len(cell)
+    return bool(like_date and Kind.NUMBER in np.delete(grid.kind[row], column))
+
+
+def _without_preamble(grid: Grid, rows: Positions, choices: Choices) -> Positions:
+    """Undated rows, without those such as "Mean, 3.2" that have a word where numbers belong."""
+    kinds = grid.kind[rows]
+    numeric = (kinds == Kind.NUMBER).sum(axis=0) * 2 > len(rows)
+    regular = np.flatnonzero(~(kinds[:, numeric] >= Kind.DATE).any(axis=1))
+    if choices.first_row or not len(regular):
+        return rows
+    span = np.arange(rows[regular[0]], rows[regular[-1]] + 1)
+    return span[grid.kind[span].any(axis=1)]
+
+
+def _value_columns(grid: Grid, rows: Positions, taken: set[int], choices: Choices) -> list[int]:
+    kinds = grid.kind[rows]
+    numbers, texts = ((kinds == kind).sum(axis=0) for kind in (Kind.NUMBER, Kind.TEXT))
+    if choices.value_columns:
+        columns = columns_named(grid, choices.value_columns, "value_columns")
+        if empty := [column for column in columns if column in taken or not numbers[column]]:
+            raise ForecasterError(f"Column {empty[0] + 1} holds no values.", "value_columns")
+        return sorted(columns)
+    check_series(int(np.count_nonzero(numbers)))
+    columns = [
+        column
+        for column in np.flatnonzero(numbers).tolist()
+        if column not in taken
+        and (
+            numbers[column] >= texts[column]
+            # A series that starts late may follow many cells with one unknown mark.
+            or len(set(grid.plain[rows[kinds[:, column] == Kind.TEXT], column])) <= 2
+        )
+    ]
+    if not columns:
+        raise ForecasterError("The table holds no column of numbers beside its dates.")
+    return [
+        c for c in columns if not _describes_rows(grid, rows, c, c == columns[0], taken)
+    ] or columns
+
+
+def _describes_rows(grid: Grid, rows: Positions, column: int, first: bool, dates: set[int]) -> bool:
+    """Whether a column of numbers only counts the rows, repeats their dates or holds codes."""
+    heading = heading_of(grid, rows[0], column)
+    parts = (vocabulary.YEAR, vocabulary.QUARTER, vocabulary.MONTH, vocabulary.DAY)
+    cells = grid.plain[rows, column]
+    if any(words.make_up(heading) for words in (vocabulary.ATTRIBUTE, *parts)):
+        return "coordinate" in heading.lower() or not any("." in c or "," in c for c in cells)
+    if not first or column > min(dates, default=column) or len(rows) < 2:
+        return False
+    counts = all(len(cell) < 10 and cell.isdecimal() for cell in cells)
+    return counts and set(np.diff(cells.astype(np.int64))) in ({1}, {-1})
+
+
+def _paired(
+    grid: Grid, rows: Positions, columns: list[int], date_columns: list[int]
+) -> dict[int, int | None]:
+    """Each column of values with the dates on its left; on its right if the table is so built."""
+    if not date_columns:
+        return dict.fromkeys(columns)
+    runs: dict[int, list[int]] = {}  # date columns with no values between them
+    for column in date_columns:
+        runs.setdefault(int(np.searchsorted(columns, column)), []).append(column)
+    leaders = [max(run, key=lambda c: len(set(grid.plain[rows, c]))) for run in runs.values()]
+    trailing = columns[0] < leaders[0] and columns[-1] < leaders[-1]
+    places = np.searchsorted(leaders, columns) - (not trailing)
+    return {column: leaders[max(place, 0)] for column, place in zip(columns, places, strict=True)}
+
+
+def _check_undated(grid: Grid, rows: Positions, columns: list[int]) -> None:
+    """Refuses to drop dates that are only spelt in a way that the reader does not know."""
+    filled = 2 * (grid.kind[rows] != Kind.BLANK).sum(axis=0) > len(rows)
+    for column in np.flatnonzero(filled).tolist():
+        row = rows[grid.kind[rows, column].astype(bool).argmax()]
+        heading = heading_of(grid, rows[0], column)
+        if column in columns:
+            suspect = column != columns[-1] and re.fullmatch("dat(es?|um)", heading.lower())
+        else:
+            suspect = grid.kind[row, column] >= Kind.DATE and (
+                vocabulary.DATE.within(heading)
+                or len(re.findall(r"\d", grid.plain[row, column])) > 2
+            )
+        if suspect:
+            raise ForecasterError(
+                f"{grid.quote(row, column)} in row {row + 1} is not a date in a known spelling. "
+                "Write dates as 2024-01-31, or read the table with none as its date column.",
+                "date_column",
+            )
+
+
+def _check_commas(grid: Grid, rows: Positions, columns: list[int]) -> None:
+    """Refuses 3,25 that a comma-separated file has split into 3 and 25."""
+    filled = grid.kind[: rows[0]] != Kind.BLANK
+    headers = np.flatnonzero(filled[:, 1:].any(axis=1))
+    if grid.separator != "comma" or not len(headers):
+        return
+    width = np.flatnonzero(filled[headers[-3:]].any(axis=0))[-1] + 1
+    named = [column for column in columns if column < width]
+    for row in rows[(grid.kind[rows, width:] == Kind.NUMBER).any(axis=1)][:100]:
+        cells = grid.plain[row]
+        for column in named:
+            if re.fullmatch(
+                r"[-+]?\d+,\d+(\.\d+)?%?", number := ",".join(cells[column : column + 2])
+            ):
+                raise ForecasterError(
+                    f'Row {row + 1} has more cells than the header: "{number}" seems to be one '
+                    "number split at its comma. Save the file with semicolons, or with quotes."
+                )

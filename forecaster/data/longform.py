@@ -1,0 +1,74 @@
+"""Tables in long form, where a column names the series of each row."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data import vocabulary
+from forecaster.data.coded import heading_of
+from forecaster.data.dates import Dates
+from forecaster.data.grid import Grid, Positions
+from forecaster.data.layout import Layout, columns_named
+from forecaster.data.series import folded
+from forecaster.data.spelling import Kind
+
+Codes = NDArray[np.int64]
+WIDEST = 60  # columns that are examined
+
+
+def key_columns(grid: Grid, layout: Layout, dates: Dates | None, split_by: str | None) -> list[int]:
+    """The fewest columns that tell apart the rows of one date."""
+    if split_by:
+        return [] if folded(split_by) == "none" else columns_named(grid, split_by, "split_by")
+    if dates is None or len(layout.date_columns) > 1:
+        return []
+    rows, dates = layout.rows[~np.isnat(dates)], dates[~np.isnat(dates)]
+    headings = {c: heading_of(grid, layout.rows[0], c) for c in text_columns(grid, layout)}
+    keys = [c for c, heading in headings.items() if vocabulary.KEY.make_up(heading)]
+    combined = np.unique(dates, return_inverse=True)[1].astype(np.int64)
+    # A few repeats are corrections or slips, whatever a column of remarks says beside them.
+    if len(rows) - (combined.max() + 1) < len(rows) / 5:
+        return [c for c in keys if 0 < _codes(grid, rows, c).max() < len(rows) / 2][:1]
+
+    candidates = {column: _codes(grid, rows, column) for column in headings}
+    for column in list(layout.values)[:-1][:WIDEST]:  # a tenor can be a plain number
+        codes = _codes(grid, rows, column)
+        if (codes.max() + 1) * (combined.max() + 1) <= 1.5 * len(rows) and codes.max() < len(
+            rows
+        ) / 2:
+            candidates[column] = codes
+    keys = []
+    while candidates and combined.max() + 1 < len(rows):
+        trials = {column: _joined(combined, codes) for column, codes in candidates.items()}
+        best = max(trials, key=lambda c: (trials[c].max(), -candidates[c].max()))
+        if trials[best].max() - combined.max() < max(len(rows) / 50, 1):
+            break
+        keys.append(best)
+        combined = trials[best]
+        del candidates[best]
+    return sorted(keys)
+
+
+def text_columns(grid: Grid, layout: Layout) -> list[int]:
+    worded = 2 * (grid.kind[layout.rows] == Kind.TEXT).sum(axis=0) >= len(layout.rows)
+    used = {*layout.values, *layout.date_columns, *layout.date_parts}
+    return [column for column in np.flatnonzero(worded).tolist() if column not in used][:WIDEST]
+
+
+def groups(grid: Grid, layout: Layout) -> list[Positions]:
+    """For each series of a long table, its positions among the layout's rows."""
+    combined = np.zeros(len(layout.rows), np.int64)
+    for column in layout.keys:
+        combined = _joined(combined, _codes(grid, layout.rows, column))
+    order = np.argsort(combined, kind="stable")
+    return sorted(np.split(order, np.flatnonzero(np.diff(combined[order])) + 1), key=lambda g: g[0])
+
+
+def _codes(grid: Grid, rows: Positions, column: int) -> Codes:
+    cells = grid.plain[rows, column].tolist()
+    numbering: dict[str, int] = {}
+    codes = {c: numbering.setdefault(folded(c), len(numbering)) for c in dict.fromkeys(cells)}
+    return np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))
+
+
+def _joined(first: Codes, second: Codes) -> Codes:
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1].astype(np.int64)

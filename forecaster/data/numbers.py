@@ -1,0 +1,106 @@
+"""A column of numbers, with its decimal mark settled by all of its cells."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data.choices import Question
+from forecaster.data.grid import Grid, Positions, Texts
+from forecaster.data.spelling import Kind, NumberShape, number_shape
+
+MARKS = {"point": ".", "comma": ","}
+
+
+class Numbers(NamedTuple):
+    values: NDArray[np.float64]  # NaN where a cell holds none
+    marks: frozenset[str]  # the decimal marks that cells show beyond doubt
+    doubtful: Positions  # cells such as 1,234, read so far as 1.234
+    units: dict[str, int]  # how many cells carry each unit
+
+
+def scan_numbers(grid: Grid, rows: Positions, column: int) -> Numbers:
+    """The numbers of a column, taking every doubtful mark for a decimal one."""
+    values = np.full(len(rows), np.nan) if grid.stored is None else grid.stored[rows, column]
+    typed = np.flatnonzero(np.isnan(values))
+    marks: set[str] = set()
+    units: dict[str, int] = {}
+    doubtful = [typed[:0]]
+    for shape, group in grid.by_shape(rows[typed], column, Kind.NUMBER):
+        form, at = number_shape(shape), typed[group]
+        assert form is not None
+        values[at] = _converted(grid.plain[rows[at], column], shape, form)
+        if form.unit:
+            units[form.unit] = units.get(form.unit, 0) + len(at)
+        # No thousands start with a zero.
+        if form.doubtful and np.all(np.abs(values[at]) >= 1):
+            doubtful.append(at)
+        elif form.mark:
+            marks.add(form.mark)
+    values[np.isinf(values)] = np.nan
+    return Numbers(values, frozenset(marks), np.concatenate(doubtful), units)
+
+
+def _converted(cells: Texts, shape: str, form: NumberShape) -> NDArray[np.float64]:
+    start, end = form.body
+    if form.mark != "," and shape.removeprefix("-").replace(".", "", 1).isdigit():
+        return cells.astype(np.float64)
+    texts = cells.tolist() if end - start == len(shape) else [cell[start:end] for cell in cells]
+    joined = "\0".join(texts)
+    for grouping in ".,' ".replace(form.mark, ""):
+        joined = joined.replace(grouping, "")
+    values = np.array(joined.replace(",", ".").split("\0"), np.float64)
+    return -values if form.negative else values
+
+
+def read_numbers(
+    grid: Grid, rows: Positions, columns: Iterable[int], decimal: str | None
+) -> dict[int, Numbers]:
+    """The numbers of each column. Other columns speak where a column shows no decimal mark."""
+    scanned = {column: scan_numbers(grid, rows, column) for column in columns}
+    elsewhere = frozenset().union(*(numbers.marks for numbers in scanned.values()))
+    for column, numbers in scanned.items():
+        commas = np.array(
+            ["," in cell for cell in grid.plain[rows[numbers.doubtful], column]], bool
+        )
+        for mark, at in ((",", numbers.doubtful[commas]), (".", numbers.doubtful[~commas])):
+            if not len(at):
+                continue
+            if decimal:
+                is_decimal: bool | None = MARKS[decimal] == mark
+            else:
+                is_decimal = _is_decimal(mark, at, numbers, elsewhere, grid.separator)
+            if is_decimal is None:
+                raise _question(grid, rows[at[0]], column, mark, numbers.values[at[0]])
+            if not is_decimal:
+                numbers.values[at] = np.round(numbers.values[at] * 1000)
+    return scanned
+
+
+def _is_decimal(
+    mark: str, at: Positions, numbers: Numbers, elsewhere: frozenset[str], separator: str | None
+) -> bool | None:
+    if mark in numbers.marks:
+        return True
+    others = np.abs(np.delete(numbers.values, numbers.doubtful))
+    others = others[others > 0]
+    # Whether the other cells are nearer in size to the doubtful ones read as thousands.
+    large = bool(len(others)) and np.median(others) > 30 * np.median(np.abs(numbers.values[at]))
+    if numbers.marks:
+        return False if large else None
+    if elsewhere and mark not in elsewhere:
+        return False if large or not len(others) else None
+    if large or len(at) < len(numbers.doubtful):
+        return None
+    return True if mark == "." or mark in elsewhere or separator == "semicolon" else None
+
+
+def _question(grid: Grid, row: int, column: int, mark: str, value: float) -> Question:
+    small, large = f"{value:.3f}", f"{value * 1000:.0f}"
+    return Question(
+        f"{grid.quote(row, column)} in row {row + 1} could be {small} or {large}: "
+        "the file does not show its decimal mark.",
+        "decimal",
+        {name: small if sign == mark else large for name, sign in MARKS.items()},
+    )

@@ -1,0 +1,107 @@
+"""Everything that the user has decided about the data. A table follows from it and the bytes."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from typing import Any
+
+from forecaster.data.choices import UNITS, Choices, check_choices, choice
+from forecaster.errors import ForecasterError
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, an https link, `fred:ID`, or pasted `text` with `location` as its title."""
+
+    location: str
+    choices: Choices = field(default_factory=Choices)
+    append: bool = False  # continue the earlier series of the same names, instead of joining them
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Corrects one observation, or with no value excludes it."""
+
+    series: str
+    at: str  # an ISO date; for an undated series, the observation's number as read, from 1
+    value: float | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.at.isdecimal() and len(self.at) < 10):
+            day_of(self.at)
+        if self.value is not None and not math.isfinite(self.value):
+            raise ForecasterError(f"A corrected value must be finite, not {self.value}.")
+
+
+@dataclass(frozen=True)
+class Spread:
+    """`first` minus `second` on the dates that both have, in the unit of `first`."""
+
+    first: str
+    second: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Which dates to keep."""
+
+    start: str | None = choice("Leave out earlier dates.", str, "DATE")
+    end: str | None = choice("Leave out later dates.", str, "DATE")
+    frequency: str | None = choice("Take one value a week or a month.", ("weekly", "monthly"))
+    aggregate: str | None = choice("That value: the last (default) or the mean.", ("last", "mean"))
+
+    def __post_init__(self) -> None:
+        check_choices(self)
+        start = day_of(self.start, "start") if self.start else date.min
+        if self.end and day_of(self.end, "end") < start:
+            raise ForecasterError(f"The range ends on {self.end}, before it starts.", "end")
+        if self.aggregate and not self.frequency:
+            raise ForecasterError("An aggregate needs a frequency.", "frequency")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Applied in the order of the fields."""
+
+    sources: tuple[Source, ...]
+    units: tuple[tuple[str, str], ...] = ()  # a series' name, and the unit that the user gave it
+    edits: tuple[Edit, ...] = ()
+    spreads: tuple[Spread, ...] = ()
+    sampling: Sampling = field(default_factory=Sampling)
+
+    def __post_init__(self) -> None:
+        if not self.sources:
+            raise ForecasterError("There is no source to read.")
+        for _, unit in self.units:
+            if unit not in UNITS:
+                raise ForecasterError(f"The unit must be one of {', '.join(UNITS)}.", "unit")
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: Any) -> "Recipe":
+        try:
+            return cls(
+                tuple(
+                    Source(**{**source, "choices": Choices(**source.get("choices", {}))})
+                    for source in saved["sources"]
+                ),
+                tuple((name, unit) for name, unit in saved.get("units", ())),
+                tuple(Edit(**edit) for edit in saved.get("edits", ())),
+                tuple(Spread(**spread) for spread in saved.get("spreads", ())),
+                Sampling(**saved.get("sampling", {})),
+            )
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise ForecasterError(
+                f"The saved description of the data is damaged: {error}"
+            ) from None
+
+
+def day_of(text: str, setting: str | None = None) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ForecasterError(f'"{text}" is not a date such as 2024-01-31.', setting) from None

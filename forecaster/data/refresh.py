@@ -1,0 +1,99 @@
+"""Rereading the sources, and what that changed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from forecaster.data.dataset import Dataset, build, fetch_all
+from forecaster.data.reader import Reading
+from forecaster.data.recipe import Source
+from forecaster.data.series import Series
+from forecaster.data.sources import title_of
+from forecaster.errors import ForecasterError
+
+
+@dataclass(frozen=True)
+class Change:
+    """To one series. Observations are named by ISO date, or by number if it is undated."""
+
+    series: str
+    added: tuple[str, ...]
+    revised: tuple[tuple[str, float, float], ...]  # with the old value and the new
+    removed: tuple[str, ...]
+
+    def __str__(self) -> str:
+        parts = [f"{len(self.added)} new, up to {self.added[-1]}"] if self.added else []
+        if self.revised:
+            at, old, new = self.revised[-1]
+            parts.append(f"{len(self.revised)} revised, last {at} from {old:.10g} to {new:.10g}")
+        if self.removed:
+            parts.append(f"{len(self.removed)} no longer in the source, from {self.removed[0]}")
+        return f"{self.series}: {'; '.join(parts)}."
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    dataset: Dataset
+    changes: tuple[Change, ...]  # empty if nothing changed
+
+
+def refresh(dataset: Dataset) -> Refreshed:
+    """Raises, leaving `dataset` as it is, if a source is missing, half-written or reshaped."""
+    sources = tuple(map(_remembered, dataset.recipe.sources, dataset.readings))
+    recipe = replace(dataset.recipe, sources=sources)
+    fresh = build(recipe, fetch_all(recipe), dataset)
+    for source, old, new in zip(sources, dataset.readings, fresh.readings, strict=True):
+        if problem := _problem(old, new):
+            raise ForecasterError(f"{title_of(source)}: {problem} The loaded data was kept.")
+    before = {series.name: series for series in dataset.table.series}
+    changes = (_change(before.get(series.name), series) for series in fresh.table.series)
+    return Refreshed(fresh, tuple(c for c in changes if c.added or c.revised or c.removed))
+
+
+def _remembered(source: Source, reading: Reading) -> Source:
+    """Fixes the guesses that newer data might leave open, or settle otherwise."""
+    choices, guessed = source.choices, reading.guessed
+    has_rivals = any(note.startswith("Sheet ") for note in reading.layout.notes)
+    sheet = guessed.sheet if has_rivals else choices.sheet
+    order = choices.date_order or guessed.date_order
+    return replace(source, choices=replace(choices, sheet=sheet, date_order=order))
+
+
+def _problem(old: Reading, new: Reading) -> str | None:
+    if new.grid.cut and not old.grid.cut:
+        return "The file seems half-written: its last line is cut short."
+    fresh = {series.name: series for series in new.table.series}
+    for before in old.table.series:
+        after = fresh.get(before.name)
+        if after is None:
+            return f'The file has changed shape: it no longer has "{before.name}".'
+        if (before.dates is None) != (after.dates is None):
+            return "The file has changed shape: its dates have come or gone."
+        if before.unit_stated and after.unit_stated and before.unit != after.unit:
+            return f'The file has changed: "{before.name}" is now in {after.unit}.'
+        if _keys(after)[-1] < _keys(before)[-1]:
+            return f'The file seems half-written: "{before.name}" now ends at {_keys(after)[-1]}.'
+        # A moving window drops about as many old rows as it gains new ones.
+        lost = len(before.values) - len(after.values)
+        if lost > min(5, len(before.values) / 5):
+            return f'The file seems half-written: "{before.name}" has {lost} values fewer.'
+    if old.guessed.value_columns != new.guessed.value_columns and not old.layout.header_rows:
+        return "The file has changed shape: it has other columns, and no header to tell them by."
+    return None
+
+
+def _keys(series: Series) -> np.ndarray:
+    return np.arange(1, len(series.values) + 1) if series.dates is None else series.dates
+
+
+def _change(old: Series | None, new: Series) -> Change:
+    keys = _keys(new)
+    if old is None:
+        return Change(new.name, tuple(map(str, keys)), (), ())
+    common, here, there = np.intersect1d(_keys(old), keys, True, return_indices=True)
+    revised = tuple(
+        (str(common[i]), float(old.values[here[i]]), float(new.values[there[i]]))
+        for i in np.flatnonzero(old.values[here] != new.values[there])
+    )
+    added, removed = np.delete(keys, there), np.delete(_keys(old), here)
+    return Change(new.name, tuple(map(str, added)), revised, tuple(map(str, removed)))

@@ -1,0 +1,91 @@
+"""The bytes of a source. Only a link, given as one, goes online."""
+
+import os
+import re
+import stat
+import sys
+from pathlib import Path, PurePosixPath
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from forecaster.data import limits
+from forecaster.data.grid import printable
+from forecaster.data.recipe import Source
+from forecaster.errors import ForecasterError
+
+FRED_LINK = "https://fred.stlouisfed.org/graph/fredgraph.csv?id={}"
+FRED_ID = re.compile("[A-Za-z0-9_]{1,60}")
+
+
+def link_of(location: str) -> str | None:
+    """The address that a location stands for, or None for a file."""
+    if location.lower().startswith("fred:"):
+        series_id = location[5:].strip()
+        if not FRED_ID.fullmatch(series_id):
+            raise ForecasterError(f'"{printable(series_id)}" is not a FRED series id.')
+        return FRED_LINK.format(series_id.upper())
+    return location if re.match("[a-z]{2,}://", location, re.IGNORECASE) else None
+
+
+def typed_link(text: str) -> Source:
+    """What the user typed where a link is asked for: the link, or a bare FRED series id."""
+    text = text.strip()
+    if FRED_ID.fullmatch(text):
+        return Source(f"fred:{text.upper()}")
+    if link_of(text) is None:
+        raise ForecasterError("Give a link that starts with https://, or a FRED series id.")
+    return Source(text)
+
+
+def title_of(source: Source) -> str:
+    """A short name, without the keys or passwords that a link may carry."""
+    if source.text is not None:
+        return printable(source.location)
+    if source.location == "-":
+        return "Standard input"
+    link = link_of(source.location)
+    if link is None:
+        return printable(Path(source.location).name or source.location)
+    try:
+        parts = urlsplit(link)
+    except ValueError:
+        return "link"
+    named = parse_qs(parts.query).get("id", [unquote(PurePosixPath(parts.path).name)])
+    return printable(named[0] or parts.hostname or "link")
+
+
+def fetch(source: Source) -> bytes:
+    if source.text is not None:
+        return source.text.encode("utf-8-sig", errors="replace")
+    if source.location == "-":
+        return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    if link := link_of(source.location):
+        from forecaster.data.download import download  # ssl and http are slow to import
+
+        return download(link)
+    return _read_file(source.location)
+
+
+def _read_file(location: str) -> bytes:
+    path = Path(os.path.expanduser(location))  # noqa: PTH111 - pathlib's raises on "~$book.xlsx"
+    try:
+        before = path.stat()
+        if stat.S_ISDIR(before.st_mode):
+            raise ForecasterError("This is a folder, not a file.")
+        limits.check_bytes(before.st_size)
+        with path.open("rb") as file:
+            content = file.read(before.st_size + 1 if before.st_size else limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        could_be_id = re.fullmatch("[A-Z0-9]{2,30}", location)
+        hint = f" To download this series from FRED, give fred:{location}." if could_be_id else ""
+        raise ForecasterError(f"There is no such file: {printable(location)}.{hint}") from None
+    except PermissionError:
+        raise ForecasterError(
+            "The file is locked by another program, or you may not read it. Close it and try again."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise ForecasterError(f"The file cannot be read: {error}") from None
+    if before.st_size and len(content) != before.st_size:
+        raise ForecasterError("The file is still being written. Try again in a moment.")
+    if path.name.startswith("~$") and len(content) < 1000:
+        raise ForecasterError(f"This is Excel's lock file. Open {printable(path.name[2:])} itself.")
+    return content

@@ -1,0 +1,39 @@
+"""The unit of a series: what its file says, or else what its values suggest."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forecaster.data import vocabulary
+from forecaster.data.series import Unit
+
+STATED: dict[Unit, vocabulary.Words] = {
+    "basis points": vocabulary.BASIS_POINTS,
+    "percent": vocabulary.PERCENT,
+    "fraction": vocabulary.FRACTION,
+    "none": vocabulary.NOT_A_RATE,
+}
+IN_PERCENT: dict[Unit, float] = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
+
+
+def is_unit(cell: str) -> bool:
+    bare = cell.lower().removeprefix("in ").removesuffix("p.a.")
+    return any(words.make_up(bare) for unit, words in STATED.items() if unit != "none")
+
+
+def stated_unit(texts: Iterable[str]) -> Unit | None:
+    """The unit that any of these header cells or captions names."""
+    spaced = [text.replace("%", " % ").replace("\uff05", " % ") for text in texts]
+    return next((u for u, words in STATED.items() if any(map(words.within, spaced))), None)
+
+
+def proposed_unit(name: str, values: NDArray[np.float64]) -> Unit:
+    size = np.quantile(np.abs(values), 0.95, method="lower")
+    # Rates near zero in percent are usually written to two decimals.
+    if size < 0.25 and not np.allclose(values, np.round(values, 2), rtol=0, atol=1e-9):
+        return "fraction"
+    is_rate = vocabulary.RATE.within(name)
+    if size <= 30 or (is_rate and size <= 100):
+        return "percent"
+    return "basis points" if size < 3000 and (is_rate or vocabulary.SPREAD.within(name)) else "none"

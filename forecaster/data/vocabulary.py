@@ -1,0 +1,59 @@
+"""Words that headers use, in the languages of the main publishers."""
+
+import re
+
+from forecaster.data.spelling import word_of
+
+
+class Words:
+    """Whole words, whatever their case, their accents and the punctuation between them."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern = re.compile(rf"(?<![a-z])(?:{pattern})(?![a-z])")
+
+    def within(self, text: str) -> bool:
+        return bool(self._pattern.search(_bare(text)))
+
+    def make_up(self, text: str) -> bool:
+        return bool(self._pattern.fullmatch(_bare(text)))
+
+
+def _bare(text: str) -> str:
+    spaced = re.sub("(?<=[a-z])(?=[A-Z][a-z])", " ", text[:300])
+    return re.sub(r"[\s_:#().\[\]-]+", " ", word_of(spaced)).strip()
+
+
+YEAR = Words("year|yr|yyyy|jahr|annee|an|ano|anno|jaar|ar|年")
+MONTH = Words("month|mon|mo|mm|monat|mois|mes|mese|maand|manad|月")
+QUARTER = Words("quarter|qtr|q|quartal|trimestre|kwartaal")
+DAY = Words("day|dd|tag|jour|dia|giorno|dag|日")
+DATE = Words(
+    "dates?|datum|dato|data|fecha|datetime|timestamp|time|period[eo]?|zeit(raum)?|stichtag"
+    "|as ?of|day|tag|jour|month|monat|mois|quarter|year|jahr|annee"
+    "|yyyymm(dd)?|日付|年月日?|基準日|日期"
+)
+# Dates that are not the date of the observation.
+OTHER_DATE = Words(
+    r"maturity|expir\w+|settle\w*|updated?|publi\w+|revis\w+|released?|realtime|vintage|issued?"
+)
+TITLE = Words("title|titre|titel|titulo|name|nom|security|series|description|ticker|symbol")
+ABOUT = Words(
+    "units?|einheit|unite|unidad|multiplier|magnitude|dimension|currency|frequency|source|notes?"
+    "|stand|updated?|release|decimals|comments?|kommentar|start|end|adjustment|format"
+)
+UNIT = Words("units?|einheit|unite|unidad|unita|unit measure|uom|単位")
+GENERIC = Words("(obs )?values?|wert|valeur|valor|px last|last price")
+KEY = Words("series|series (id|name|key)|ticker|symbol|tenor|maturity|term|instrument|country")
+# Numbers that describe a row, as in the SDMX standard, and are not observations.
+ATTRIBUTE = Words(
+    r"decimals|unit mult|(\w+ )*(id|flags?|status|footnotes?)|coordinate|week|weekday"
+)
+NOTE = Words("notes?|source|quelle|bemerkung|hinweis|remarks?|comments?|nb")
+PERCENT = Words("%|percent|per cent|percentage|pct|prozent|pourcent(age)?|porcentaje|procent|pcpa")
+BASIS_POINTS = Words("bps?|basis points?|basispunkte?|points? de base")
+FRACTION = Words("fractions?|as (a )?decimals?")
+NOT_A_RATE = Words(
+    r"volume|volumen|number of|count|[mb]illions?|thousands?|turnover|amount|\$|€|£|¥"
+)
+RATE = Words("rates?|yields?|taux|zins\\w*|rendite|tasa|taxa")
+SPREAD = Words("spreads?|cds|oas|basis")

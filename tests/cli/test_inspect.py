@@ -1,0 +1,76 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from forecaster.cli.main import main
+
+TEXT = "Date,Bill,Bond\n2023-03-15,2.75,4\n2023-03-14,2.5,\n2023-03-13,2.25,3.5\n"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(*options, text=TEXT):
+        (tmp_path / "rates.csv").write_text(text, encoding="utf-8")
+        return CliRunner().invoke(main, ["inspect", str(tmp_path / "rates.csv"), *options])
+
+    return run
+
+
+def ends(result):
+    keys = ("name", "count", "first_date", "first_value", "last_date", "last_value")
+    return [tuple(series[key] for key in keys) for series in json.loads(result.stdout)["series"]]
+
+
+def test_json(run):
+    bond = ("Bond", 2, "2023-03-13", 3.5, "2023-03-15", 4)
+    assert ends(run("--json")) == [("Bill", 3, "2023-03-13", 2.25, "2023-03-15", 2.75), bond]
+    assert ends(run("--json", "--column", "BON")) == [bond]
+
+
+def test_steps(run, tmp_path):
+    (more := tmp_path / "more.csv").write_text("Date;Bond;Bill\n16.03.2023;4,5;3\n")
+    options = ["--append", str(more), "--spread", "bond", "bill", "--exclude", "2023-03-13"]
+    result = run("--json", *options, "--correct", "2023-03-15=1")
+    assert ends(result) == [("Bond - Bill", 2, "2023-03-15", 1, "2023-03-16", 1.5)]
+
+
+def test_a_question_names_its_option(run):
+    text = "01/02/2023,1\n01/03/2023,2\n"
+    result = run("--json", text=text)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "--date-order dmy (2023-02-01) or --date-order mdy (2023-01-02)" in result.stderr
+    assert ends(run("--json", "--date-order", "MDY", text=text))[0][2] == "2023-01-02"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--column", "b"), ("--start", "March"), ("--encoding", "rot13"), ("--correct", "3.5")],
+)
+def test_bad_options(run, options):
+    result = run(*options)
+    assert result.exit_code == 2
+    assert options[0] in result.stderr
+
+
+def test_warnings_go_to_standard_error(run):
+    result = run("--json", text=TEXT + "2023-03-13,2.25,3.5\n")
+    assert "Repeated dates" in json.loads(result.stdout)["warnings"][0]
+    assert "Repeated dates" in result.stderr
+
+
+def test_a_name_stays_text(run):
+    shown = run(text="Date,[bold]x\x1b]0;y\x07\n2023-03-14,1\n").stdout
+    assert shown.startswith("[bold]x ]0;y\n")
+
+
+def test_standard_input():
+    result = CliRunner().invoke(main, ["inspect", "-", "--json"], input=TEXT)
+    assert len(ends(result)) == 2
+
+
+def test_the_options_load_no_heavy_library():
+    code = "import sys, forecaster.cli.inspect; print({'numpy', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
