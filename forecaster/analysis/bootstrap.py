@@ -4,19 +4,16 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.analysis.training import Stream, Training
 from forecaster.analysis.workers import Workers
 from forecaster.model.evaluation import outputs
 from forecaster.model.fitting import Fit, Problem
-from forecaster.model.network import Floats, Indices
+from forecaster.model.network import Floats, Indices, Mask
 from forecaster.model.symmetry import representative
 
-STUCK_MARGIN = 0.03
 FULL_DATA_STARTS = 10
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)

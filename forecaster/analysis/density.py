@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
 
 from forecaster.model.network import Floats
 
@@ -57,6 +56,8 @@ def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
     Overlapping errors are worth one independent outcome a horizon. Their scale is that uncertain,
     so they are widened as Student's t widens a 90 % range.
     """
+    from scipy.special import ndtri, stdtrit
+
     independent = max(len(errors) / horizon, 1)
     both = np.concatenate([errors, -errors]) * stdtrit(1.5 * independent, 0.95) / ndtri(0.95)
     variance, bandwidth = float(both.var()), _bandwidth(both, independent)

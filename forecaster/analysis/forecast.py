@@ -1,18 +1,21 @@
 """A run with a selection of its members: the forecast that the user sees."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from forecaster.analysis.bootstrap import Mask
 from forecaster.analysis.density import Density, ModelDensity, OutcomeDensity
-from forecaster.analysis.run import Run
 from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY, Selection, keep_clusters, recut
 from forecaster.errors import ForecasterError
-from forecaster.model.network import Indices
+from forecaster.model.network import Indices, Mask
+
+if TYPE_CHECKING:
+    from forecaster.analysis.run import Run
 
 Either = TypeVar("Either", bound=Density)
 
@@ -79,7 +82,7 @@ class Forecast:
     def outcome(self) -> Pair[OutcomeDensity]:
         return Pair(self.run.outcome, OutcomeDensity(self.model.kept.outputs, self.run.kernel))
 
-    def cut(self, clusters: int) -> "Forecast":
+    def cut(self, clusters: int) -> Forecast:
         """With the tree cut into this many clusters."""
         run = self.run
         if not 1 <= clusters <= len(run.tree.cuts):
@@ -87,7 +90,7 @@ class Forecast:
             raise ForecasterError(message, "clusters")
         return Forecast(run, recut(run.tree, run.members.stuck, self.selection, clusters))
 
-    def keep(self, clusters: str | Iterable[int]) -> "Forecast":
+    def keep(self, clusters: str | Iterable[int]) -> Forecast:
         """With `"all"` clusters kept, or those with these ids; `"auto"` changes nothing."""
         if isinstance(clusters, str):
             words = clusters.lower().replace(",", " ").split()

@@ -32,6 +32,7 @@ def locate(series: Series, settings: Settings) -> Origin:
     position = _last_position(series, settings.as_of)
     as_of, horizon = moment_of(series, position), settings.horizon
     if isinstance(as_of, int) or series.dates is None:
+        horizon = horizon or 1
         if not isinstance(horizon, int):
             message = "The series has no dates. Give the horizon as a number of observations."
             raise ForecasterError(message, "horizon")

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
@@ -57,14 +56,8 @@ class Rows:
 def lags_of(settings: Settings) -> tuple[int, ...]:
     """Levels begin with today's. There is no change since today, so changes begin a step back."""
     first = int(settings.with_preset_values().lagged == "changes")
-    if settings.lags is None:
-        return tuple(settings.lag_step * (first + k) for k in range(settings.network[0]))
-    if settings.lags[0] < first:
-        message = (
-            "The change since lag 0 is always zero. List lags from 1, or use levels as inputs."
-        )
-        raise ForecasterError(message, "lags")
-    return settings.lags
+    spaced = (settings.lag_step * (first + k) for k in range(settings.network[0]))
+    return settings.lags or tuple(spaced)
 
 
 def network_of(settings: Settings) -> Network:
@@ -78,6 +71,8 @@ def volatility_of(values: Floats) -> Floats:
 
     The floor keeps the first move after a long standstill from counting as a boundless one.
     """
+    import pandas as pd
+
     moves = pd.Series(np.abs(np.diff(values)))
     recent = np.mean([moves.ewm(halflife=life).mean() for life in HALF_LIVES], axis=0)
     return np.concatenate([recent[:1], recent]) + 0.1 * moves.mean()
@@ -86,6 +81,11 @@ def volatility_of(values: Floats) -> Floats:
 def lagged_rows(series: Series, origin: Origin, settings: Settings) -> Rows:
     settings, horizon = settings.with_preset_values(), origin.horizon
     values, lags = series.values[: origin.position + 1][-settings.window :], lags_of(settings)
+    if settings.lagged == "changes" and not lags[0]:
+        message = (
+            "The change since lag 0 is always zero. List lags from 1, or use levels as inputs."
+        )
+        raise ForecasterError(message, "lags")
     _check_size(len(values), origin, lags, settings)
     # The last entry is the origin, which has inputs but no target yet.
     times = np.append(np.arange(lags[-1], len(values) - horizon), len(values) - 1)

@@ -1,16 +1,20 @@
 """Which members to keep: the automatic choice, and the user's changes to it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from forecaster.analysis.bootstrap import Mask
-from forecaster.analysis.tree import Tree
 from forecaster.errors import ForecasterError
-from forecaster.model.network import Indices
+from forecaster.model.network import Indices, Mask
 
+if TYPE_CHECKING:
+    from forecaster.analysis.tree import Tree
+
+STUCK_MARGIN = 0.03  # by which a stuck fit's objective exceeds its restart's
 MOST_AUTOMATIC_CLUSTERS = 12
 FEWEST_FOR_A_DENSITY = 5
 SHUFFLES = 199
@@ -28,7 +32,7 @@ class Selection:
     kept: Mask
     chosen_by: Literal["automatic", "cut", "hand"]
 
-    def keeping(self, kept: Mask) -> "Selection":
+    def keeping(self, kept: Mask) -> Selection:
         return Selection(self.cut, kept, "hand")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from forecaster.analysis.kinds import Choice, Decay, Flag, Horizon, Kind, Lags, Origin, Shape, Whole
 from forecaster.errors import ForecasterError
@@ -173,6 +173,16 @@ class Settings:
     def with_preset_values(self) -> "Settings":
         preset = PRESETS[self.preset]
         return replace(self, **{k: v for k, v in preset.items() if getattr(self, k) is None})
+
+    def changed(self, name: str, value: Any) -> "Settings":
+        """Another preset brings all its own values. Setting one of those again is no override."""
+        new = replace(self, **{name: value})
+        preset = PRESETS[new.preset]
+        if new.preset != self.preset:
+            return replace(new, **dict.fromkeys(preset, cast(Any, None)))
+        if name in preset and getattr(new, name) == preset[name]:
+            return replace(new, **{name: cast(Any, None)})
+        return new
 
     def fits_alike(self, other: "Settings") -> bool:
         refitting = (name for name, declared in DECLARED.items() if declared.refits)

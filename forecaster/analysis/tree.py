@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.cluster import hierarchy
 
-from forecaster.analysis.bootstrap import Mask
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.workers import Workers
 from forecaster.model.distance import Distances
-from forecaster.model.network import Floats, Indices, Network
+from forecaster.model.network import Floats, Indices, Mask, Network
 
 MOST_CLUSTERS = 24  # in a cut that the user makes
 

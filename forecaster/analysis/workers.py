@@ -8,6 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from forecaster.errors import ForecasterError
+
+MOST_THREADS = 256
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]  # stage, done, total; called on any thread
@@ -23,6 +27,8 @@ def usable_cores() -> int:
 
 class Workers:
     def __init__(self, threads: int | None = None, progress: Progress | None = None) -> None:
+        if threads is not None and not 1 <= threads <= MOST_THREADS:
+            raise ForecasterError(f"Threads must be from 1 to {MOST_THREADS}.", "threads")
         self.threads = threads or usable_cores()
         self.progress: Progress = progress or (lambda stage, done, total: None)
         self.stop_flag = np.zeros(1, np.bool_)  # an array, so that compiled loops can watch it

@@ -1,14 +1,23 @@
 """The `forecaster` command. Each subcommand imports its heavy libraries only when it runs."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
+from forecaster.cli.forecast import forecast
+from forecaster.cli.inspect import inspect
 from forecaster.errors import ForecasterError
 
 
 class Commands(click.Group):
     """Shows bad input as a short message with exit status 2."""
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """A first word that looks like a file is for the window."""
+        word = args[0]
+        is_file = word not in self.commands and (not word.isalpha() or Path(word).exists())
+        return super().resolve_command(ctx, [window.name or "", *args] if is_file else args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -18,6 +27,25 @@ class Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=Commands)
-def main() -> None:
-    """Forecast interest rates with bootstrapped networks."""
+@click.group(cls=Commands, invoke_without_command=True, subcommand_metavar="[FILE | COMMAND ...]")
+@click.version_option(package_name="forecaster")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Forecast interest rates with bootstrapped networks.
+
+    Without a command, this opens the window, on FILE if one is given.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(window)
+
+
+@main.command(hidden=True)
+@click.argument("file", required=False)
+def window(file: str | None = None) -> None:
+    from forecaster.ui.app import launch
+
+    raise SystemExit(launch(file))
+
+
+main.add_command(inspect)
+main.add_command(forecast)

@@ -50,6 +50,6 @@ def jacobian(network: Network, weights: Floats, inputs: Floats) -> Floats:
     units = sum(network.hidden) + 1
     out = np.empty((tiles, 2, 1 + network.inputs + units, LANES), np.float32)
     _slopes(graph_of(network), network.centred(weights), table, once, out)
-    fed = 1 + network.inputs + np.repeat(np.arange(units), np.diff(network.unit_starts))
+    fed = 1 + network.inputs + network.targets
     slopes = (out[:, 0, network.sources] * out[:, 1, fed]).transpose(0, 2, 1)
     return slopes.reshape(-1, network.size)[: len(inputs)].astype(np.float64)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 Activation = Literal["tanh", "logistic"]
 
 
@@ -72,6 +73,11 @@ class Network:
             first += len(layer.weights)
         sources[self.direct] = 1 + np.arange(len(self.direct))
         return sources
+
+    @cached_property
+    def targets(self) -> Indices:
+        """The unit that each weight feeds, counted from the first hidden one."""
+        return np.repeat(np.arange(sum(self.hidden) + 1), np.diff(self.unit_starts))
 
     @property
     def gain(self) -> float:

@@ -1,0 +1,119 @@
+"""A forecast as plain data, for JSON. Values are in the series' own units."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from forecaster.analysis.bootstrap import block_starts
+from forecaster.analysis.density import Density
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.run import optima
+from forecaster.analysis.settings import DECLARED
+from forecaster.analysis.workers import Workers
+from forecaster.report.figures import Figures
+from forecaster.report.words import verdict, warnings
+
+PERCENTS = np.arange(1, 100)
+
+
+def record(
+    forecast: Forecast, members: bool = False, workers: Workers | None = None
+) -> dict[str, Any]:
+    """With `members`, it also holds what is needed to reproduce the run elsewhere."""
+    run, used = forecast.run, forecast.run.settings_used
+    settings = {name: _plain(value) for name, value in asdict(used).items()}
+    bars = optima(run, [cluster.representative for cluster in forecast.clusters], workers)
+    return {
+        "series": run.series.name,
+        "unit": run.series.unit,
+        "as_of": _plain(run.origin.as_of),
+        "target_date": _plain(run.origin.target_date),
+        "horizon": run.origin.horizon,
+        "last_value": run.last_value,
+        "rows": len(run.fits.training.rows.target),
+        "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
+        "warnings": warnings(run),
+        "selection": "automatic" if forecast.selection.chosen_by == "automatic" else "manual",
+        "verdict": verdict(forecast, Figures.as_in_file(run)),
+        "exact_distances": run.tree.exact,
+        "model": {name: _density(each) for name, each in forecast.model._asdict().items()},
+        "outcome": {name: _density(each) for name, each in forecast.outcome._asdict().items()},
+        "likelihood": asdict(run.fits.likelihood),
+        "clusters": [
+            {
+                "id": cluster.id,
+                "size": cluster.size,
+                "stuck": cluster.stuck,
+                "kept": cluster.kept > 0,
+                "mean": float(run.members.outputs[cluster.members].mean()),
+                "likelihood": asdict(bar),
+            }
+            for cluster, bar in zip(forecast.clusters, bars, strict=True)
+        ],
+        "seconds": {
+            "fit": run.fits.bootstrap.seconds,
+            "distances": run.tree.seconds,
+            "total": run.seconds,
+        },
+        **(_members(forecast) if members else {}),
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _density(density: Density) -> dict[str, Any]:
+    quantiles = zip(PERCENTS, density.quantile(PERCENTS / 100).tolist(), strict=True)
+    return {
+        "mean": density.mean,
+        "standard_deviation": density.standard_deviation,
+        "modes": density.modes,
+        "peaks": density.peaks,
+        **{f"q{percent:02d}": value for percent, value in quantiles},
+    }
+
+
+def _members(forecast: Forecast) -> dict[str, Any]:
+    run = forecast.run
+    training, members, labels, stuck = (
+        run.fits.training,
+        run.members,
+        forecast.labels,
+        run.members.stuck,
+    )
+    network, rows = training.network, training.rows
+    return {
+        "members": [
+            {
+                "layers": [
+                    {
+                        "weights": weights[layer.weights].tolist(),
+                        "bias": weights[layer.bias].tolist(),
+                    }
+                    for layer in network.layers
+                ],
+                "direct": weights[network.direct].tolist() or None,
+                "block_starts": block_starts(training, member).tolist(),
+                "mse": float(members.mse[member]),
+                "output": float(members.outputs[member]),
+                "cluster": int(labels[member]),
+                "stuck": bool(stuck[member]),
+            }
+            for member, weights in enumerate(members.weights)
+        ],
+        "linkage": run.tree.linkage.tolist(),
+        "scaling": {
+            "input_mean": rows.input_mean.tolist(),
+            "input_scale": rows.input_scale.tolist(),
+            "target_mean": rows.target_mean,
+            "target_scale": rows.target_scale,
+            "base": rows.base,
+            "stretch": rows.stretch,
+            "today": rows.today.tolist(),
+        },
+    }
