@@ -1,0 +1,71 @@
+"""What the user is working on, and its history of edits."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.settings import Settings
+from forecaster.data.series import Series, Table
+from forecaster.model.network import Floats
+
+UNDO_DEPTH = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    title: str
+    table: Table
+    column: int = 0
+    settings: Settings = field(default_factory=Settings)
+    forecast: Forecast | None = None  # the latest, which may be for other settings
+    threshold: float | None = None  # of the chance above; None follows the last value
+    note: str = ""
+    expected: Floats | None = None  # of a generated series: the true mean of each next value
+
+    @property
+    def series(self) -> Series:
+        return self.table.series[self.column]
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the forecast is the one for this series and these settings."""
+        run = self.forecast and self.forecast.run
+        return bool(run and run.series is self.series and run.settings == self.settings)
+
+    @property
+    def true_forecast(self) -> float | None:
+        if self.expected is None or not self.forecast or self.forecast.run.origin.horizon != 1:
+            return None
+        return float(self.expected[self.forecast.run.origin.position])
+
+
+class History:
+    """The one door through which a document changes. Undo is a stack of its snapshots."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.past: list[Document] = []
+        self.future: list[Document] = []
+        self._gesture: object = None
+
+    def edit(self, gesture: object = None, **changes: Any) -> None:
+        """Consecutive edits of one gesture, such as a drag, are undone together."""
+        if gesture is None or gesture is not self._gesture:
+            self.past = [*self.past, self.document][-UNDO_DEPTH:]
+        self.future, self._gesture = [], gesture
+        self.document = replace(self.document, **changes)
+
+    def complete(self, forecast: Forecast) -> None:
+        """A run's result belongs to the edit that called for it."""
+        self.document = replace(self.document, forecast=forecast)
+
+    def undo(self) -> None:
+        self._step(self.past, self.future)
+
+    def redo(self) -> None:
+        self._step(self.future, self.past)
+
+    def _step(self, source: list[Document], other: list[Document]) -> None:
+        if source:
+            other.append(self.document)
+            self.document, self._gesture = source.pop(), None

@@ -1,0 +1,51 @@
+"""Starting the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from forecaster.errors import ForecasterError
+from forecaster.resources import resource
+from forecaster.ui.window import Window
+
+COLLECT_MS = 500
+
+
+def configure(app: QApplication) -> None:
+    app.setOrganizationName("Forecaster")
+    app.setApplicationName("Forecaster")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    # Each call into Qt may have to win the GIL back from a worker, so keep its turns short.
+    sys.setswitchinterval(0.0002)
+    # A collection on a worker's thread could destroy Qt objects there, so only this one collects.
+    gc.disable()
+    timer = QTimer(app, interval=COLLECT_MS)
+    timer.timeout.connect(_collect)
+    timer.start()
+
+
+def _collect() -> None:
+    counts, limits = gc.get_count(), gc.get_threshold()
+    if counts[0] > limits[0]:
+        gc.collect(sum(count > limit for count, limit in zip(counts[1:], limits[1:], strict=True)))
+
+
+def launch(file: str | None) -> int:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+        raise ForecasterError("There is no display for the window. See forecaster --help.")
+    app = QApplication(sys.argv[:1])
+    configure(app)
+    window = Window()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.show()
+    if file:
+        window.open(Path(file))
+    return app.exec()

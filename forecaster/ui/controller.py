@@ -1,0 +1,154 @@
+"""Between the pages and the document: it applies edits, and decides when to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import Moment
+from forecaster.analysis.selection import Selection
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document, History
+from forecaster.ui.engine import Engine
+from forecaster.ui.jobs import Jobs
+
+if TYPE_CHECKING:
+    from forecaster.analysis.likelihood import ErrorBar
+    from forecaster.analysis.run import Run
+
+QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
+
+
+class Controller(QObject):
+    changed = Signal()
+    opened = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.history: History | None = None
+        self.activity: Literal["opening", "running", "replaying"] | None = None
+        self.error: ForecasterError | None = None  # why the last run failed
+        self.open_error: ForecasterError | None = None
+        self.jobs, self._engine = Jobs(self), Engine()
+        self._is_quick = True
+        self._next_replay: tuple[Moment, object] | None = None
+        self._optima: tuple[Run, dict[int, ErrorBar]] | None = None
+        self.jobs.start(self._engine.prepare, lambda _: None, self._open_failed)
+
+    @property
+    def document(self) -> Document | None:
+        return self.history.document if self.history else None
+
+    def open(self, opener: Callable[[], Document]) -> None:
+        """The present document stays if the new one cannot be opened."""
+        self.activity, self.open_error = "opening", None
+        self.jobs.start(partial(self._engine.open, opener), self._opened, self._open_failed)
+        self.changed.emit()
+
+    def edit(self, gesture: object = None, **changes: Any) -> None:
+        if self.history:
+            self.history.edit(gesture, **changes)
+            self._follow()
+
+    def select(self, selection: Selection, gesture: object = None) -> None:
+        if self.document and self.document.forecast:
+            self.edit(gesture, forecast=Forecast(self.document.forecast.run, selection))
+
+    def undo(self) -> None:
+        if self.history:
+            self.history.undo()
+            self._follow()
+
+    def redo(self) -> None:
+        if self.history:
+            self.history.redo()
+            self._follow()
+
+    def run(self) -> None:
+        if self.document:
+            self.activity, self.error = "running", None
+            self.jobs.start(partial(self._engine.run, self.document), self._ran, self._run_failed)
+            self.changed.emit()
+
+    def stop(self) -> None:
+        self.jobs.stop()
+        self.activity = self._next_replay = None
+        self.changed.emit()
+
+    def replay(self, as_of: Moment, gesture: object) -> None:
+        """Follow a drag through history. Each date takes effect together with its forecast."""
+        if self.activity == "replaying":
+            self._next_replay = as_of, gesture
+        elif self.document and self._is_quick:
+            moved = replace(self.document, settings=replace(self.document.settings, as_of=as_of))
+            self.activity = "replaying"
+            done = partial(self._replayed, gesture)
+            self.jobs.start(partial(self._engine.run, moved), done, lambda _: done(None))
+
+    def optima(self, forecast: Forecast) -> dict[int, ErrorBar]:
+        """By representative member. Missing ones are computed, and then `changed` is emitted."""
+        if not self._optima or self._optima[0] is not forecast.run:
+            self._optima = forecast.run, {}
+        known = self._optima[1]
+        missing = [c.representative for c in forecast.clusters if c.representative not in known]
+
+        def found(bars: list[ErrorBar]) -> None:
+            known.update(zip(missing, bars, strict=True))
+            self.changed.emit()
+
+        if missing and not self.jobs.is_busy:
+            self.jobs.start(
+                partial(self._engine.optima, forecast.run, missing), found, lambda _: None
+            )
+        return known
+
+    def close(self) -> None:
+        self.jobs.close()
+        self._engine.close()
+
+    def _follow(self) -> None:
+        """Whatever was under way was for the document before the edit."""
+        if self.activity in ("running", "replaying"):
+            self.jobs.stop()
+            self.activity = None
+        self.error = self.open_error = self._next_replay = None
+        if self.document and not self.document.is_current and self._is_quick and not self.activity:
+            self.run()
+        else:
+            self.changed.emit()
+
+    def _opened(self, document: Document) -> None:
+        self.history, self._is_quick = History(document), True
+        self.opened.emit()
+        self.run()
+
+    def _open_failed(self, error: ForecasterError) -> None:
+        self.activity, self.open_error = None, error
+        self.changed.emit()
+
+    def _ran(self, run: Run) -> None:
+        assert self.history
+        before, selection = self.history.document, run.automatic
+        if before.forecast and before.is_current:  # the same networks again
+            selection = before.forecast.selection
+        if not before.forecast or before.forecast.run.fits is not run.fits:
+            self._is_quick = run.seconds <= QUICK_SECONDS
+        self.activity = None
+        self.history.complete(Forecast(run, selection))
+        self.changed.emit()
+
+    def _run_failed(self, error: ForecasterError) -> None:
+        self.activity, self.error = None, error
+        self.changed.emit()
+
+    def _replayed(self, gesture: object, run: Run | None) -> None:
+        waiting, self._next_replay, self.activity = self._next_replay, None, None
+        if run:
+            self.edit(gesture, settings=run.settings, forecast=Forecast(run, run.automatic))
+        if waiting:
+            self.replay(*waiting)

@@ -1,0 +1,60 @@
+"""The jobs that need the numerics. Those load on the worker's thread, so the window opens first."""
+
+from __future__ import annotations
+
+import gc
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from forecaster.analysis.workers import Workers
+from forecaster.model import warmup
+from forecaster.project.document import Document
+
+if TYPE_CHECKING:
+    from forecaster.analysis.likelihood import ErrorBar
+    from forecaster.analysis.run import Run
+
+
+class Engine:
+    """Holds no Qt object, as its methods run on workers."""
+
+    def __init__(self) -> None:
+        self._compiler = warmup.compile_in_child()
+        self._is_loaded = False
+
+    def prepare(self, workers: Workers) -> None:
+        if self._is_loaded:
+            return
+        workers.progress("Loading", 0, 0)
+        import forecaster.analysis.run
+        import forecaster.data.load  # noqa: F401
+
+        while self._compiler and self._compiler.poll() is None:
+            workers.progress("Compiling for this computer, which happens only once", 0, 0)
+            workers.check()
+            time.sleep(0.02)
+        warmup.load()
+        gc.freeze()  # so that no collection walks through these libraries' objects
+        self._is_loaded = True
+
+    def open(self, opener: Callable[[], Document], workers: Workers) -> Document:
+        self.prepare(workers)
+        return opener()
+
+    def run(self, document: Document, workers: Workers) -> Run:
+        self.prepare(workers)
+        from forecaster.analysis.run import run
+
+        earlier = document.forecast.run if document.forecast and not document.is_current else None
+        return run(document.series, document.settings, workers, earlier)
+
+    def optima(self, run: Run, members: Sequence[int], workers: Workers) -> list[ErrorBar]:
+        from forecaster.analysis.run import optima
+
+        return optima(run, members, workers)
+
+    def close(self) -> None:
+        if self._compiler:
+            self._compiler.kill()
+            self._compiler.wait()

@@ -1,0 +1,144 @@
+"""The dendrogram: click a branch to keep it, drag the cut to partition the tree."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+
+from forecaster.model.network import Mask
+from forecaster.report.figures import counted
+from forecaster.ui.forecast.tree_layout import TreeLayout
+from forecaster.ui.forecast.view import View
+from forecaster.ui.plots.canvas import Canvas
+from forecaster.ui.plots.plot import REACH, TITLE_HEIGHT, Plot
+from forecaster.ui.text import Cells
+from forecaster.ui.theme import blend, theme, tint
+
+Modifier = Qt.KeyboardModifier
+GRIP = 30  # pixels at the right end of the cut that always drag it
+MARGIN = 1.05  # leaves room for that grip
+
+
+def picked(kept: Mask, branch: Mask, modifiers: Modifier) -> Mask:
+    """A click keeps just the branch. Ctrl toggles it, Shift adds it and Alt removes it."""
+    toggles = bool(modifiers & Modifier.ControlModifier)
+    if modifiers & Modifier.AltModifier or (toggles and kept[branch].all()):
+        return kept & ~branch
+    return kept | branch if toggles or modifiers & Modifier.ShiftModifier else branch
+
+
+class Dendrogram(Plot):
+    picked = Signal(object, object)  # members, and the modifier keys
+    cut_dragged = Signal(int, object)
+    hovered = Signal(object)  # a mask of members, or None
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Clusters",
+            "Networks join at their distance in weight space, the least over all symmetries. Click "
+            "a branch to keep just that; Ctrl toggles it, Shift adds it and Alt removes it. Drag "
+            "the cut, and scroll to zoom.",
+            ("left",),
+        )
+        self.set_margins(TITLE_HEIGHT, 0)
+        self.view.setMouseEnabled(True, False)
+        self.view.setYRange(0, 1.12, padding=0)
+        self._node: int | None = None
+        self._dragged_to: float | None = None
+
+    def show_run(self, view: View, before: View | None) -> None:
+        self.shown, self._node, self.tree = view, None, view.forecast.run.tree
+        self.places = TreeLayout(self.tree)
+        self._points = self.places.branch_points()
+        self._leaves = np.argsort(self.tree.slots)
+        self.title = "Clusters, by distance" + ("" if self.tree.exact else " (upper bound)")
+        self.plotItem.getAxis("left").setTicks([self.places.ticks()])
+        self.view.setLimits(xMin=0, xMax=MARGIN * self.tree.members, minXRange=8)
+        self.frame()
+
+    def frame(self) -> None:
+        self.view.setXRange(0, MARGIN * self.tree.members, padding=0)
+
+    def show_selection(self, view: View) -> None:
+        self.shown, self.is_filled = view, True
+        first, past = self.tree.first_slot, self.tree.first_slot + self.tree.sizes
+        labels = view.forecast.labels[self._leaves]
+        kept_before = np.r_[0, np.cumsum(view.forecast.selection.kept[self._leaves])]
+        cluster = np.where(labels[first] == labels[past - 1], labels[first], 0)
+        self._shade = 2 * cluster + (kept_before[past] > kept_before[first])
+        self.repaint_soon()
+
+    def draw(self, canvas: Canvas) -> None:
+        colours, area, tree, places = theme(), canvas.area, self.tree, self.places
+        if self._node is not None:
+            first = float(tree.first_slot[self._node])
+            left, right = canvas.x(first), canvas.x(first + tree.sizes[self._node])
+            top = canvas.y(places.top[self._node])
+            canvas.box(left, top, right, area.bottom(), tint(colours.accent, 0.14))
+
+        x, y = canvas.x(self._points[0]), canvas.y(self._points[1])
+        is_roomy = area.width() / (canvas.x_range[1] - canvas.x_range[0]) >= 4
+        for shade in np.unique(self._shade).tolist():
+            cluster_id, is_kept = divmod(shade, 2)
+            colour = colours.cluster(cluster_id) if cluster_id else colours.muted
+            nodes, width = self._shade == shade, 2 if is_kept and is_roomy else 1
+            ink = blend(colour, 1 if is_kept else 0.4)
+            canvas.segments(x[nodes].ravel(), y[nodes].ravel(), ink, width, level=True)
+
+        cut = self.shown.forecast.selection.cut
+        line = canvas.y(places.height_of_cut(cut) if self._dragged_to is None else self._dragged_to)
+        canvas.line(area.left(), line, area.right(), line, colours.accent, dashed=True)
+        canvas.tag(area.right(), line, "cut", colours.panel, colours.accent, 1)
+
+    def draw_margins(self, canvas: Canvas) -> None:
+        super().draw_margins(canvas)
+        advice = "click keeps · Ctrl toggles · Shift adds · Alt removes"
+        if self.width() > canvas.width_of(advice) + 1.4 * canvas.width_of(self.title) + 30:
+            canvas.text(self.width() - 10, TITLE_HEIGHT / 2, advice, theme().muted, anchor=1)
+
+    def _nearest(self, canvas: Canvas, point: QPointF) -> tuple[int, float]:
+        """The node whose branch is nearest, and how many pixels away. A merge's bar is its own."""
+        places, tree = self.places, self.tree
+        x, y, top = canvas.x(places.x), canvas.y(places.y), canvas.y(places.top)
+        upright = np.hypot(x - point.x(), np.clip(point.y(), top, y) - point.y())
+        left, right = x[tree.children].T
+        merges = slice(tree.members, None)
+        level = np.hypot(np.clip(point.x(), left, right) - point.x(), y[merges] - point.y())
+        upright[merges] = np.minimum(upright[merges], level - 0.5)
+        return int(upright.argmin()), float(upright.min())
+
+    def can_drag(self, canvas: Canvas, point: QPointF) -> bool:
+        line = canvas.y(self.places.height_of_cut(self.shown.forecast.selection.cut))
+        away = abs(point.y() - line)
+        if point.x() > canvas.area.right() - GRIP:
+            return away <= REACH + 2
+        return away <= REACH and away < self._nearest(canvas, point)[1] - 1
+
+    def drag(self, x: float, y: float, finished: bool) -> None:
+        lowest = self.places.height_of_cut(len(self.tree.cuts))
+        self._dragged_to = None if finished else min(max(y, lowest), 1.07)
+        self.cut_dragged.emit(self.places.cut_at(y), self.gesture)
+        self.repaint_soon()
+
+    def hover(self, canvas: Canvas, point: QPointF | None) -> bool:
+        node, away = (0, np.inf) if point is None else self._nearest(canvas, point)
+        found = node if away <= 2 * REACH else None
+        if found != self._node:
+            self._node = found
+            self.hovered.emit(None if found is None else self.tree.under(found))
+        return found is not None
+
+    def click(self, modifiers: Modifier) -> None:
+        assert self._node is not None
+        self.picked.emit(self.tree.under(self._node), modifiers)
+
+    def read_out(self, x: float, y: float) -> str:
+        if self._node is None:
+            return f"distance {self.places.distance_at(y):.3g}"
+        members, branch = self.shown.forecast.run.members, self.tree.under(self._node)
+        mean = self.shown.figures.level(members.outputs[branch].mean(), 1)
+        return f"{counted(branch.sum(), 'network')}, {members.stuck[branch].sum():,} stuck, {mean}"
+
+    def cells(self) -> Cells:
+        rows = [
+            [int(a), int(b), distance, int(n)] for a, b, distance, n in self.tree.linkage.tolist()
+        ]
+        return [["Node", "Joined with", "Distance", "Networks"], *rows]

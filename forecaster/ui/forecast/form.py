@@ -1,0 +1,207 @@
+"""The settings, with a field for each declaration and room for a problem under each."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from forecaster.analysis.kinds import Choice, Flag
+from forecaster.analysis.settings import DECLARED, PRESETS, Settings
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.ui.forecast.sketch import Sketch
+from forecaster.ui.text import Label, tooltip
+
+PAUSE_MS = 500  # after the last keystroke
+WIDTH, LABEL_WIDTH = 236, 84
+
+
+class Choices(QComboBox):
+    """Scrolling the form must not change a setting that passes under the pointer."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=6)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: Any) -> None:
+        event.ignore()
+
+
+class Form(QScrollArea):
+    settings_edited = Signal(object)
+    column_picked = Signal(int)
+    typed = Signal()  # `is_unsettled` may have changed
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(WIDTH)
+        self.fields: dict[str, QWidget] = {}
+        self.problems: dict[str, Label] = {}
+        self._document: Document | None = None
+        self._error: ForecasterError | None = None
+        self._unsettled: dict[str, str] = {}  # typed but not applied: what is wrong with it, or ""
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self.settle)
+
+        self.series, self.sketch, self._more = Choices(), Sketch(), QWidget()
+        self.series.activated.connect(self.column_picked)
+        self.advanced = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+        self.advanced.setCheckable(True)
+        self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.advanced.toggled.connect(self._unfold)
+        basic, more = QFormLayout(), QFormLayout(self._more)
+        self._add(basic, "column", "Series", "The column to forecast.", self.series)
+        for name, declared in DECLARED.items():
+            form = more if declared.advanced else basic
+            self._add(form, name, declared.label, declared.help, self._field(name))
+            if name == "lag_step":
+                basic.addRow(self.sketch)
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(10, 10, 6, 6)
+        column.addLayout(basic)
+        column.addWidget(self.advanced)
+        column.addWidget(self._more)
+        column.addStretch()
+        for form in (basic, more):
+            form.setContentsMargins(0, 0, 0, 0)
+            form.setVerticalSpacing(5)
+        self._more.hide()
+        self.setWidget(body)
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether some field shows a value that has not been applied."""
+        return bool(self._unsettled)
+
+    def _add(self, form: QFormLayout, name: str, title: str, help: str, field: QWidget) -> None:
+        label = Label(title, "muted")
+        label.setMinimumWidth(LABEL_WIDTH)
+        label.setBuddy(field)
+        for widget in (label, field):
+            widget.setToolTip(tooltip(help))
+        self.fields[name], self.problems[name] = field, Label(role="error", scale=0.92, wrap=True)
+        form.addRow(label, field)
+        form.addRow(self.problems[name])
+        self.problems[name].hide()
+
+    def _field(self, name: str) -> QWidget:
+        kind = DECLARED[name].kind
+        if isinstance(kind, Choice):
+            choices = Choices()
+            choices.addItems(kind.names)
+            choices.textActivated.connect(partial(self.choose, name))
+            return choices
+        if isinstance(kind, Flag):
+            box = QCheckBox()
+            box.toggled.connect(partial(self.choose, name))
+            return box
+        line = QLineEdit(placeholderText=DECLARED[name].unset)
+        line.textEdited.connect(partial(self._typing, name))
+        line.editingFinished.connect(self.settle)
+        return line
+
+    def _unfold(self, is_open: bool) -> None:
+        self._more.setVisible(is_open)
+        self.advanced.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+
+    def _typing(self, name: str) -> None:
+        self._unsettled[name] = ""
+        self._pause.start()
+        self.typed.emit()
+
+    def choose(self, name: str, value: object) -> None:
+        assert self._document
+        self._apply(self._document.settings.changed(name, value))
+
+    def settle(self) -> None:
+        """Apply what was typed. A field that cannot be read keeps its text, and says why."""
+        if not self._document or not self._unsettled:
+            return
+        self._pause.stop()
+        settings = self._document.settings
+        for name in list(self._unsettled):
+            try:
+                settings = settings.changed(
+                    name, self.fields[name].property("text").strip() or None
+                )
+                del self._unsettled[name]
+            except ForecasterError as error:
+                self._unsettled[name] = str(error)
+        self._apply(settings, is_typed=True)
+        self._show_problems()
+        self.typed.emit()
+
+    def _apply(self, settings: Settings, is_typed: bool = False) -> None:
+        assert self._document
+        if settings != self._document.settings:
+            if is_typed:  # the fields already show it, as the user wrote it
+                self._document = replace(self._document, settings=settings)
+                self._describe(settings)
+            self.settings_edited.emit(settings)
+
+    def show_document(self, document: Document, error: ForecasterError | None) -> None:
+        before, self._document = self._document, document
+        if not before or before.table is not document.table:
+            self.series.clear()
+            self.series.addItems([series.name for series in document.table.series])
+            self.series.view().setMinimumWidth(
+                min(600, self.series.view().sizeHintForColumn(0) + 24)
+            )
+        self.series.setCurrentIndex(document.column)
+        if not before or before.table is not document.table or before.settings != document.settings:
+            self._unsettled.clear()
+            self._show_settings(document.settings)
+        elif error is self._error:
+            return
+        self._error = error
+        self._show_problems()
+
+    def _show_settings(self, settings: Settings) -> None:
+        full = settings.with_preset_values()
+        for name, declared in DECLARED.items():
+            field, value = self.fields[name], getattr(full, name)
+            field.blockSignals(True)
+            if isinstance(field, QComboBox):
+                field.setCurrentText(value)
+            elif isinstance(field, QCheckBox):
+                field.setChecked(value)
+            elif isinstance(field, QLineEdit):
+                field.setText("" if value is None else declared.kind.write(value))
+            field.blockSignals(False)
+        self._describe(settings)
+
+    def _describe(self, settings: Settings) -> None:
+        plain = Settings()
+        changed = sum(
+            d.advanced and getattr(settings, n) != getattr(plain, n) for n, d in DECLARED.items()
+        )
+        self.advanced.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
+        self.sketch.show_settings(settings)
+        self.fields["lag_step"].setEnabled(settings.lags is None)
+        usual = PRESETS[settings.preset]
+        for name, declared in DECLARED.items():  # what an emptied field stands for
+            if (value := usual.get(name, getattr(plain, name))) is not None:
+                self.fields[name].setProperty("placeholderText", declared.kind.write(value))
+
+    def _show_problems(self) -> None:
+        problems = {self._error.setting: str(self._error)} if self._error else {}
+        for name, label in self.problems.items():
+            label.say(self._unsettled.get(name) or problems.get(name, ""))
+            if label.text() and name in DECLARED and DECLARED[name].advanced:
+                self.advanced.setChecked(True)

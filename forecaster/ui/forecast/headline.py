@@ -1,0 +1,105 @@
+"""The answer, in one line of figures."""
+
+import contextlib
+import math
+from datetime import date
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QWidget
+
+from forecaster.analysis.kinds import read_number
+from forecaster.report.figures import chance, counted, day
+from forecaster.report.words import age
+from forecaster.ui.forecast.view import View
+from forecaster.ui.text import Label, Line, tooltip
+
+NONE = "\N{EN DASH}"
+
+
+class Headline(QWidget):
+    threshold_typed = Signal(object)  # None to follow the last value
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.basis = Line(scale=1.35, bold=True), Line(role="muted")
+        self.median, self.range, self.chance = (Label(scale=1.7, bold=True) for _ in range(3))
+        self.threshold = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setFixedWidth(62)
+        self.threshold.textEdited.connect(self._typed)
+        self.threshold.editingFinished.connect(self._finished)
+
+        above = QHBoxLayout()
+        above.addWidget(Label("Chance above", "muted"))
+        above.addWidget(self.threshold)
+        above.setSpacing(6)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(2, 0, 0, 0)
+        grid.setHorizontalSpacing(22)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self.title, 0, 0)
+        grid.addWidget(self.basis, 1, 0)
+        grid.addLayout(above, 1, 3)
+        grid.setColumnStretch(0, 1)
+        for column, (figure, name, text) in enumerate(
+            (
+                (self.median, "Median", "The outcome is as likely to be above this as below."),
+                (self.range, "90 % range", "The outcome should fall outside one time in ten."),
+                (self.chance, "", "The chance that the outcome is above the threshold."),
+            ),
+            1,
+        ):
+            figure.setToolTip(tooltip(text))
+            grid.addWidget(figure, 0, column)
+            if name:
+                grid.addWidget(Label(name, "muted"), 1, column)
+
+    def show_run(self, view: View, before: View | None) -> None:
+        run, figures = view.forecast.run, view.figures
+        self.title.setText(f"{run.series.name} on {day(run.origin.target_date)}")
+        start = f"{figures.level(run.last_value)} on {day(run.origin.as_of)}"
+        parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
+        if run.actual is not None:
+            parts.append(f"it turned out {figures.level(run.actual)}")
+        self.basis.setText(" · ".join([*parts, age(run, date.today())]))
+        # Fixed sizes keep a change of selection from laying out the page again.
+        widest = max(map(figures.number, run.outcome.interval(0.999)), key=len)
+        for figure, text in (
+            (self.median, f"{widest} {figures.unit}"),
+            (self.range, f"{widest} to {widest} {figures.unit}"),
+            (self.chance, "> 99 %"),
+        ):
+            size = figure.fontMetrics().size(0, text)
+            figure.setFixedSize(size.width() + 8, size.height())
+
+    def show_selection(self, view: View) -> None:
+        self._view, texts = view, [NONE] * 3
+        if not self.threshold.isModified() or self._typed_value() not in (None, view.threshold):
+            self._write_threshold()
+        if view.forecast.has_density:
+            outcome, figures = view.forecast.outcome.kept, view.figures
+            texts[:2] = figures.level(outcome.median), figures.range(*outcome.interval())
+            if self._typed_value() is not None:
+                texts[2] = chance(outcome.chance_above(view.threshold))
+        for figure, text in zip((self.median, self.range, self.chance), texts, strict=True):
+            figure.setText(text)
+
+    def _typed_value(self) -> float | None:
+        with contextlib.suppress(ValueError):
+            if math.isfinite(number := read_number(self.threshold.text().rstrip("% "))):
+                return number / self._view.figures.factor
+        return None
+
+    def _typed(self) -> None:
+        self.threshold_typed.emit(self._typed_value())
+        self.show_selection(self._view)
+
+    def _finished(self) -> None:
+        self.threshold.setModified(False)
+        self.show_selection(self._view)
+
+    def _write_threshold(self) -> None:
+        figures, threshold = self._view.figures, self._view.threshold
+        level = figures.factor * threshold
+        is_round = math.isclose(level, round(level, figures.decimals))
+        self.threshold.setText(figures.number(threshold) if is_round else f"{level:.6g}")

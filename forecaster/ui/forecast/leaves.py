@@ -1,0 +1,83 @@
+"""Under the dendrogram: each leaf's error and its forecast."""
+
+import numpy as np
+
+from forecaster.analysis.selection import STUCK_MARGIN
+from forecaster.ui.forecast.view import View
+from forecaster.ui.plots.canvas import Canvas
+from forecaster.ui.plots.plot import AXIS_WIDTH, Plot
+from forecaster.ui.text import Cells
+from forecaster.ui.theme import blend, theme
+
+# The plot runs from 0 to 1 upwards: forecasts in one band, and errors in the other.
+FORECASTS, ERRORS = (0.04, 0.46), (0.55, 0.98)
+
+
+class Leaves(Plot):
+    def __init__(self) -> None:
+        super().__init__(
+            "Each network",
+            "Error: how far a network's error lies above that of a restart from the best fit; past "
+            f"the line at {100 * STUCK_MARGIN:.0f} % it is stuck. Forecast: its output, about the "
+            "median of all.",
+            (),
+        )
+        self.plotItem.layout.setContentsMargins(4 + AXIS_WIDTH, 2, 10, 4)
+        self.view.setYRange(0, 1, padding=0)
+        self.setFixedHeight(76)
+
+    def show_run(self, view: View, before: View | None) -> None:
+        run = view.forecast.run
+        self._slots = run.tree.slots.astype(np.float64) + 0.5
+        # The square root keeps the margin in sight beside errors many times as large.
+        roots = np.sqrt(np.clip(np.r_[run.members.excess, STUCK_MARGIN], 0, None))
+        heights = np.interp(roots, (0, max(np.quantile(roots, 0.95), 1.5 * roots[-1])), ERRORS)
+        self._errors, self._margin = heights[:-1], float(heights[-1])
+        away = run.members.outputs - run.model.median
+        reach = np.quantile(np.abs(away), 0.97) or 1
+        self._forecasts = np.interp(away, (-reach, reach), FORECASTS)
+
+    def show_selection(self, view: View) -> None:
+        self.shown, self.is_filled = view, True
+        self.repaint_soon()
+
+    def draw(self, canvas: Canvas) -> None:
+        colours, area, median = theme(), canvas.area, sum(FORECASTS) / 2
+        spacing = area.width() / (canvas.x_range[1] - canvas.x_range[0])
+        for level in (ERRORS[0], median):
+            canvas.line(area.left(), canvas.y(level), area.right(), canvas.y(level), colours.line)
+        for cluster_id, is_kept, members in self.shown.shades:
+            x = np.repeat(canvas.x(self._slots[members]), 4)
+            base = np.ones(members.sum())
+            ends = np.c_[
+                base * ERRORS[0], self._errors[members], base * median, self._forecasts[members]
+            ]
+            colour = blend(colours.cluster(cluster_id), 1 if is_kept else 0.4)
+            canvas.segments(x, canvas.y(ends.ravel()), colour, int(np.clip(spacing / 2, 1, 3)))
+        margin = canvas.y(self._margin)
+        canvas.line(area.left(), margin, area.right(), margin, colours.muted, dashed=True)
+
+    def draw_margins(self, canvas: Canvas) -> None:
+        for name, band in (("error", ERRORS), ("forecast", FORECASTS)):
+            canvas.text(canvas.area.left() - 4, canvas.y(sum(band) / 2), name, theme().muted, 1)
+
+    def read_out(self, x: float, y: float) -> str:
+        members, member = self.shown.forecast.run.members, int(np.abs(self._slots - x).argmin())
+        return (
+            f"Network {member + 1}: {self.shown.figures.level(members.outputs[member], 1)}, error "
+            f"{100 * members.excess[member]:+.1f} % on its restart"
+            f"{', stuck' if members.stuck[member] else ''}"
+        )
+
+    def cells(self) -> Cells:
+        forecast = self.shown.forecast
+        members = forecast.run.members
+        columns = {
+            "Network": np.arange(1, len(self._slots) + 1),
+            "Cluster": forecast.labels,
+            "Kept": forecast.selection.kept,
+            "Stuck": members.stuck,
+            "Error above restart": members.excess,
+            "Forecast": self.shown.figures.factor * members.outputs,
+        }
+        return [list(columns), *zip(*(each.tolist() for each in columns.values()), strict=True)]

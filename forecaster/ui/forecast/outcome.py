@@ -1,0 +1,108 @@
+"""The outcome density, sideways on the history's axis, with a threshold to drag."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Signal
+
+from forecaster.analysis.density import Density
+from forecaster.model.network import Floats
+from forecaster.report.figures import chance
+from forecaster.ui.forecast.view import TOO_FEW, View, sampled
+from forecaster.ui.plots.canvas import Canvas
+from forecaster.ui.plots.plot import AXIS_HEIGHT, REACH, TITLE_HEIGHT, Key, Plot
+from forecaster.ui.text import Cells
+from forecaster.ui.theme import blend, theme
+
+
+class OutcomePlot(Plot):
+    threshold_dragged = Signal(float, object)
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Outcome",
+            "Where the series may be on the day: each kept forecast plus out-of-sample errors at "
+            "today's volatility. Drag the threshold.",
+            ("left",),
+        )
+        self.set_margins(TITLE_HEIGHT, 2 + AXIS_HEIGHT)
+        self._preview: Density | None = None
+
+    def show_run(self, view: View, before: View | None) -> None:
+        unit = view.figures.unit
+        self.title = f"Outcome, {unit}" if unit else "Outcome"
+        self.keys = [Key("kept", blend(theme().accent, 0.45), "fill"), Key("all", theme().text)]
+        self.view.setXRange(0, 1.3 * view.forecast.run.outcome.heights.max(), padding=0)
+
+    def show_selection(self, view: View) -> None:
+        self.shown, self.is_filled = view, True
+        self.repaint_soon()
+
+    def preview(self, density: Density | None) -> None:
+        self._preview = density
+        self.repaint_soon()
+
+    def _sampled(self, density: Density) -> tuple[Floats, Floats]:
+        low, high = self.view.viewRange()[1]
+        return sampled(density, low / self.shown.figures.factor, high / self.shown.figures.factor)
+
+    def draw(self, canvas: Canvas) -> None:
+        forecast, figures, colours, area = (
+            self.shown.forecast,
+            self.shown.figures,
+            theme(),
+            canvas.area,
+        )
+        line = canvas.y(figures.factor * self.shown.threshold)
+
+        def pixels(density: Density) -> tuple[Floats, Floats]:
+            values, heights = self._sampled(density)
+            heights *= min(1, 0.98 * canvas.x_range[1] / max(heights.max(), 1e-300))
+            return canvas.x(heights), canvas.y(figures.factor * values)
+
+        if forecast.has_density:
+            x, y = pixels(forecast.outcome.kept)
+            closed = np.r_[area.left(), x, area.left()], np.r_[y[0], y, y[-1]]
+            canvas.fill(*closed, blend(colours.accent, 0.22))
+            canvas.fill(closed[0], np.minimum(closed[1], line), blend(colours.accent, 0.5))
+            canvas.curve(x, y, colours.accent)
+        canvas.curve(*pixels(forecast.run.outcome), colours.text)
+        if self._preview:
+            canvas.curve(*pixels(self._preview), colours.accent, dashed=True)
+        if forecast.run.actual is not None:
+            actual = canvas.y(figures.factor * forecast.run.actual)
+            canvas.mark(area.left() + 6, actual, "diamond", colours.text)
+        if not forecast.has_density:
+            canvas.hint(TOO_FEW, colours.warning)
+            return
+        line = self._handle(canvas)
+        canvas.line(area.left(), line, area.right(), line, colours.accent)
+        level = figures.number(self.shown.threshold)
+        canvas.tag(area.right(), line, level, colours.panel, colours.accent, anchor=1)
+
+    def draw_margins(self, canvas: Canvas) -> None:
+        super().draw_margins(canvas)
+        if self.is_filled and self.shown.forecast.has_density:
+            text, y = self._odds(self.shown.threshold), canvas.area.bottom() + AXIS_HEIGHT / 2 + 1
+            canvas.text(canvas.area.right(), y, text, theme().muted, anchor=1)
+
+    def _odds(self, value: float) -> str:
+        above = self.shown.forecast.outcome.kept.chance_above(value)
+        return f"above {self.shown.figures.level(value)}: {chance(above)}"
+
+    def read_out(self, x: float, y: float) -> str:
+        return self._odds(y / self.shown.figures.factor) if self.shown.forecast.has_density else ""
+
+    def cells(self) -> Cells:
+        return self.shown.density_cells("outcome")
+
+    def _handle(self, canvas: Canvas) -> float:
+        """A threshold beyond the axis waits at its edge."""
+        line = canvas.y(self.shown.figures.factor * self.shown.threshold)
+        return min(max(line, canvas.area.top() + 1), canvas.area.bottom() - 1)
+
+    def can_drag(self, canvas: Canvas, point: QPointF) -> bool:
+        return abs(point.y() - self._handle(canvas)) <= REACH
+
+    def drag(self, x: float, y: float, finished: bool) -> None:
+        figures = self.shown.figures
+        level = round(float(np.clip(y, *self.view.viewRange()[1])), figures.decimals)
+        self.threshold_dragged.emit(level / figures.factor, self.gesture)

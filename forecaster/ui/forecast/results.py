@@ -1,0 +1,244 @@
+"""The results side of the page: its parts, and how a gesture in one reaches the others."""
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from forecaster.analysis.density import ModelDensity, OutcomeDensity
+from forecaster.analysis.origin import Moment
+from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY
+from forecaster.model.network import Mask
+from forecaster.project.document import Document
+from forecaster.report.figures import Figures
+from forecaster.report.words import verdict, warnings
+from forecaster.ui.controller import Controller
+from forecaster.ui.forecast.dendrogram import Dendrogram, picked
+from forecaster.ui.forecast.details import Details
+from forecaster.ui.forecast.headline import Headline
+from forecaster.ui.forecast.history import HistoryPlot
+from forecaster.ui.forecast.leaves import Leaves
+from forecaster.ui.forecast.model_density import ModelPlot
+from forecaster.ui.forecast.outcome import OutcomePlot
+from forecaster.ui.forecast.ticks import Ticks
+from forecaster.ui.forecast.view import View
+from forecaster.ui.text import Label, Line, tooltip
+
+GAP = 6
+
+
+def _splitter(name: str, upright: bool, parts: dict[QWidget, int]) -> QSplitter:
+    orientation = Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=GAP)
+    for part in parts:
+        part.setMinimumSize(180, 130)
+        splitter.addWidget(part)
+    splitter.setSizes([100 * share for share in parts.values()])
+    if saved := QSettings().value(f"panels/{name}"):
+        splitter.restoreState(saved)
+    splitter.splitterMoved.connect(
+        lambda: QSettings().setValue(f"panels/{name}", splitter.saveState())
+    )
+    return splitter
+
+
+def _button(text: str, help: str) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(tooltip(help))
+    return button
+
+
+class Results(QWidget):
+    setting_chosen = Signal(str, object)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self.view: View | None = None
+        self.headline, self.history, self.outcome = Headline(), HistoryPlot(), OutcomePlot()
+        self.dendrogram, self.leaves, self.model = Dendrogram(), Leaves(), ModelPlot()
+        self.ticks, self.details = Ticks(), Details()
+        self.note, self.warnings = Line(role="muted"), Label(role="warning", wrap=True)
+        self.whose, self.verdict = Label(role="accent", bold=True), Label(wrap=True)
+        self.count = QSpinBox(minimum=1, prefix="Clusters: ")
+        self.count.setKeyboardTracking(False)
+        self.count.setToolTip(tooltip("Cut the tree into this many clusters."))
+        self.auto = _button("Auto", "Return to the automatic selection.")
+        self.show_details = _button("Details", "Show the cluster table and each cluster's weights.")
+        self.show_details.setCheckable(True)
+        self.offer, self._offered = QPushButton(), ("", "")
+        self._lay_out()
+        self._connect()
+
+    def _lay_out(self) -> None:
+        self._upper = QStackedWidget()
+        self._upper.addWidget(self.history)
+        self._upper.addWidget(self.details)
+        tree = QWidget()
+        column = QVBoxLayout(tree)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.dendrogram)
+        column.addWidget(self.leaves)
+        upper = _splitter("upper", False, {self._upper: 79, self.outcome: 21})
+        lower = _splitter("lower", False, {tree: 60, self.model: 40})
+        lower.setMinimumHeight(220)
+
+        metrics = self.whose.fontMetrics()
+        self.whose.setFixedSize(
+            metrics.horizontalAdvance("Automatic") + 8, 2 * metrics.lineSpacing() + 4
+        )
+        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        words = QHBoxLayout()
+        words.addWidget(self.whose)
+        words.addWidget(self.verdict, 1)
+        for control in (self.offer, self.count, self.auto, self.show_details):
+            words.addWidget(control)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(4, 8, 10, 2)
+        page.setSpacing(GAP)
+        for part in (self.headline, self.note, self.warnings):
+            page.addWidget(part)
+        page.addWidget(_splitter("rows", True, {upper: 38, lower: 62}), 1)
+        page.addWidget(self.ticks)
+        page.addLayout(words)
+
+    def _connect(self) -> None:
+        controller, toggle = self._controller, Qt.KeyboardModifier.ControlModifier
+        self.history.view.sigYRangeChanged.connect(
+            lambda _, ends: self.outcome.view.setYRange(*ends, padding=0)
+        )
+        self.dendrogram.view.sigXRangeChanged.connect(
+            lambda _, ends: self.leaves.view.setXRange(*ends, padding=0)
+        )
+        self.history.as_of_dragged.connect(self._drag_as_of)
+        self.outcome.threshold_dragged.connect(
+            lambda value, drag: controller.edit(drag, threshold=value)
+        )
+        self.headline.threshold_typed.connect(
+            lambda value: controller.edit(self.headline, threshold=value)
+        )
+        self.dendrogram.picked.connect(self._pick)
+        self.details.table.picked.connect(self._pick)
+        self.ticks.toggled.connect(lambda members: self._pick(members, toggle))
+        self.dendrogram.cut_dragged.connect(self._cut)
+        self.count.valueChanged.connect(self._cut)
+        for part in (self.dendrogram, self.ticks, self.details.table):
+            part.hovered.connect(self._preview)
+        self.auto.clicked.connect(self.select_automatically)
+        self.show_details.toggled.connect(self._toggle_details)
+        self.offer.clicked.connect(lambda: self.setting_chosen.emit(*self._offered))
+
+    def show_document(self, document: Document, anew: bool = False) -> None:
+        """Parts redo the work for a run only when it is another one, or when asked `anew`."""
+        forecast, before = document.forecast, self.view
+        assert forecast
+        run = forecast.run
+        anew = anew or not before or before.forecast.run is not run
+        figures = before.figures if before and not anew else Figures.for_reading(run)
+        threshold = run.last_value if document.threshold is None else document.threshold
+        parts = (
+            self.headline,
+            self.history,
+            self.outcome,
+            self.dendrogram,
+            self.leaves,
+            self.model,
+        )
+        if anew or not before or before.forecast is not forecast:
+            self.view = view = View(forecast, figures, threshold, document.true_forecast)
+            if anew:
+                for part in parts:
+                    part.show_run(view, before)
+                self._show_run(view, document)
+            for each in (*parts, self.ticks):
+                each.show_selection(view)
+            self._show_selection(view)
+        elif before.threshold != threshold:
+            self.view = View(forecast, figures, threshold, before.truth)
+            self.headline.show_selection(self.view)
+            self.outcome.show_selection(self.view)
+        if self.show_details.isChecked() and self.view and document.is_current:
+            self.details.show_clusters(self.view, self._controller.optima(forecast))
+
+    def _show_run(self, view: View, document: Document) -> None:
+        run = view.forecast.run
+        self.note.say(document.note)
+        if self.history.gesture is None:  # a line more or less would shift the plot under the drag
+            self.warnings.say("\n".join([*document.table.warnings, *warnings(run)]))
+        label = ""
+        if run.is_linear and run.settings.preset != "paper":
+            label, self._offered = "Use the paper preset", ("preset", "paper")
+        elif run.finding in ("mostly stuck", "scattered", "too few"):
+            label, self._offered = "Replace stuck fits", ("stuck", "replace")
+        self.offer.setText(label)
+        self.offer.setVisible(bool(label))
+        self.outcome.preview(None)
+        self.model.preview(None)
+
+    def _show_selection(self, view: View) -> None:
+        selection = view.forecast.selection
+        is_automatic = selection.chosen_by == "automatic"
+        self.whose.setText("Automatic\nselection" if is_automatic else "Your\nselection")
+        self.verdict.setText(verdict(view.forecast, view.figures))
+        self.verdict.setToolTip(tooltip(self.verdict.text()))
+        self.auto.setEnabled(not is_automatic)
+        self.count.blockSignals(True)
+        self.count.setMaximum(len(view.forecast.run.tree.cuts))
+        self.count.setValue(selection.cut)
+        self.count.blockSignals(False)
+
+    def select_automatically(self) -> None:
+        if self.view and self.view.forecast.selection is not self.view.forecast.run.automatic:
+            self._controller.select(self.view.forecast.run.automatic)
+
+    def keep_all(self) -> None:
+        if self.view:
+            self._controller.select(self.view.forecast.keep("all").selection)
+
+    def _pick(self, members: Mask, modifiers: Qt.KeyboardModifier) -> None:
+        assert self.view
+        selection = self.view.forecast.selection
+        kept = picked(selection.kept, members, modifiers)
+        if (kept != selection.kept).any():
+            self._preview(None)
+            self._controller.select(selection.keeping(kept))
+
+    def _cut(self, clusters: int, gesture: object = None) -> None:
+        if self.view and clusters != self.view.forecast.selection.cut:
+            self._controller.select(self.view.forecast.cut(clusters).selection, gesture)
+
+    def _preview(self, members: Mask | None) -> None:
+        assert self.view
+        run, outputs = self.view.forecast.run, None
+        if members is not None and members.sum() >= FEWEST_FOR_A_DENSITY:
+            outputs = run.members.outputs[members]
+        self.model.preview(None if outputs is None else ModelDensity(outputs))
+        self.outcome.preview(None if outputs is None else OutcomeDensity(outputs, run.kernel))
+
+    def _drag_as_of(self, as_of: Moment, gesture: object, finished: bool) -> None:
+        document = self._controller.document
+        assert document
+        assert self.view
+        if not finished:
+            self._controller.replay(as_of, gesture)
+        elif as_of != self.view.forecast.run.origin.as_of:
+            self._controller.edit(gesture, settings=document.settings.changed("as_of", as_of))
+        else:
+            self._controller.stop()
+            self.history.gesture = None
+            self.show_document(document, anew=True)
+
+    def _toggle_details(self, is_shown: bool) -> None:
+        self._upper.setCurrentIndex(int(is_shown))
+        document = self._controller.document
+        if is_shown and document and document.forecast:
+            self.show_document(document)
+            self.details.table.setFocus()

@@ -1,0 +1,54 @@
+"""What every part of the page is shown: one forecast, and how to write its figures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from forecaster.analysis.density import Density
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY
+from forecaster.model.network import Floats, Mask
+from forecaster.report.figures import Figures
+from forecaster.ui.text import Cells
+
+TOO_FEW = f"Keep at least {FEWEST_FOR_A_DENSITY} networks to see a range."
+CURVE_POINTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    forecast: Forecast
+    figures: Figures
+    threshold: float
+    truth: float | None
+
+    @cached_property
+    def shades(self) -> list[tuple[int, bool, Mask]]:
+        """Members that are drawn alike: cluster id, whether kept, and the mask. Kept ones last."""
+        kept = self.forecast.selection.kept
+        return [
+            (cluster.id, is_kept, mask)
+            for is_kept in (False, True)
+            for cluster in self.forecast.clusters
+            if (mask := cluster.members & (kept == is_kept)).any()
+        ]
+
+    def density_cells(self, kind: Literal["model", "outcome"]) -> Cells:
+        """In the unit that is shown. Without a kept density, its column is left out."""
+        forecast, factor = self.forecast, self.figures.factor
+        densities = (
+            getattr(forecast, kind) if forecast.has_density else [getattr(forecast.run, kind)]
+        )
+        grid = densities[0].grid
+        heights = [np.interp(grid, each.grid, each.heights, 0, 0) / factor for each in densities]
+        header = [f"Value {self.figures.unit}".strip(), "Density, all", "Density, kept"]
+        return [header[: 1 + len(heights)], *np.column_stack([factor * grid, *heights]).tolist()]
+
+
+def sampled(density: Density, low: float, high: float) -> tuple[Floats, Floats]:
+    """Values from low to high, where the density reaches, and its heights there."""
+    first, last = np.clip(density.grid[[0, -1]], low, high)
+    values = np.linspace(first, last, CURVE_POINTS)
+    return values, np.interp(values, density.grid, density.heights, 0, 0)

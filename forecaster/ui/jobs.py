@@ -1,0 +1,94 @@
+"""Work off the GUI thread. A worker never touches a Qt object: a timer collects what it made."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+
+Result = TypeVar("Result")
+POLL_MS = 5
+
+
+@dataclass
+class Progress:
+    """Written by workers and read by the GUI thread."""
+
+    stage: str = "Starting"
+    done: int = 0
+    total: int = 0
+    began: float = 0.0
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if not done:
+            self.began = time.monotonic()
+        self.stage, self.done, self.total = stage, done, total
+
+    @property
+    def seconds_left(self) -> float | None:
+        """In this stage, once it has run long enough to tell."""
+        spent, done = time.monotonic() - self.began, self.done
+        return spent * (self.total - done) / done if done and spent > 0.5 else None
+
+
+class Jobs(QObject):
+    """One job at a time, and the latest wins: a job that is superseded reports nothing."""
+
+    ticked = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress = Progress()
+        self._pool = ThreadPoolExecutor(1, "forecaster-job")
+        self._job: tuple[Future[Any], Workers, Callable[..., None], Callable[..., None]] | None = (
+            None
+        )
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self._collect)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
+    def start(
+        self,
+        work: Callable[[Workers], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[ForecasterError], None],
+    ) -> None:
+        self.stop()
+        self.progress = Progress()
+        workers = Workers(progress=self.progress.report)
+        self._job = self._pool.submit(work, workers), workers, done, failed
+        self._timer.start()
+
+    def stop(self) -> None:
+        if self._job:
+            self._job[0].cancel()
+            self._job[1].stop()
+        self._job = None
+        self._timer.stop()
+
+    def close(self) -> None:
+        self.stop()
+        self._pool.shutdown()
+
+    def _collect(self) -> None:
+        if not self._job or not self._job[0].done():
+            self.ticked.emit()
+            return
+        future, _, done, failed = self._job
+        self.stop()
+        error = future.exception()
+        if error is None:
+            done(future.result())
+        elif isinstance(error, ForecasterError):
+            failed(error)
+        else:
+            failed(ForecasterError(f"Something unexpected went wrong: {error!r}"))
+            raise error

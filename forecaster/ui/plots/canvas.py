@@ -1,0 +1,123 @@
+"""Drawing on a plot in pixels, and the mapping between its values and pixels."""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from forecaster.model.network import Floats
+
+Colour = str | QColor
+Values = TypeVar("Values", float, Floats)
+SMOOTH = QPainter.RenderHint.Antialiasing
+
+
+def _pen(colour: Colour, width: float = 1, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap)
+
+
+def _polygon(x: Floats, y: Floats) -> Any:
+    polygon = pg.functions.create_qpolygonf(len(x))
+    points = pg.functions.ndarray_from_qpolygonf(polygon)
+    points[:, 0], points[:, 1] = x, y
+    return polygon
+
+
+@dataclass
+class Canvas:
+    painter: QPainter
+    area: QRectF
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+
+    def x(self, value: Values) -> Values:
+        low, high = self.x_range
+        return self.area.left() + (value - low) * (self.area.width() / (high - low))
+
+    def y(self, value: Values) -> Values:
+        low, high = self.y_range
+        return self.area.bottom() - (value - low) * (self.area.height() / (high - low))
+
+    def values(self, point: QPointF) -> tuple[float, float]:
+        (left, right), (low, high), area = self.x_range, self.y_range, self.area
+        return (
+            left + (point.x() - area.left()) * (right - left) / max(area.width(), 1),
+            low + (area.bottom() - point.y()) * (high - low) / max(area.height(), 1),
+        )
+
+    def line(
+        self, x0: float, y0: float, x1: float, y1: float, colour: Colour, dashed: bool = False
+    ) -> None:
+        self.painter.setRenderHint(SMOOTH, bool(x0 != x1 and y0 != y1))
+        self.painter.setPen(_pen(colour, 1, dashed))
+        self.painter.drawLine(QPointF(x0, y0), QPointF(x1, y1))
+
+    def box(self, x0: float, y0: float, x1: float, y1: float, colour: Colour) -> None:
+        self.painter.setRenderHint(SMOOTH, False)
+        box = QRectF(min(x0, x1), min(y0, y1), max(abs(x1 - x0), 1), max(abs(y1 - y0), 1))
+        self.painter.fillRect(box, QColor(colour))
+
+    def segments(
+        self, x: Floats, y: Floats, colour: Colour, width: int = 1, level: bool = False
+    ) -> None:
+        """Upright lines, and `level` ones if so told, each from an even point to the next."""
+        self.painter.setRenderHint(SMOOTH, False)
+        # One pixel wide, Qt draws without stroking, so wider lines are drawn as several.
+        path = pg.arrayToQPath(x, y, connect="pairs", finiteCheck=False)
+        self.painter.setPen(_pen(colour, 0))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        ratio = self.painter.device().devicePixelRatio()
+        for _ in range(round(width * ratio)):
+            self.painter.drawPath(path)
+            path.translate(1 / ratio, level / ratio)
+
+    def curve(self, x: Floats, y: Floats, colour: Colour, dashed: bool = False) -> None:
+        self.painter.setRenderHint(SMOOTH)
+        self.painter.setPen(_pen(colour, 1, dashed))
+        self.painter.drawPolyline(_polygon(x, y))
+
+    def fill(self, x: Floats, y: Floats, colour: Colour, smooth: bool = False) -> None:
+        self.painter.setRenderHint(SMOOTH, smooth)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon(_polygon(x, y))
+
+    def mark(self, x: float, y: float, kind: str, colour: Colour) -> None:
+        if kind in ("line", "dashes"):
+            self.line(x - 6, y, x + 6, y, colour, kind == "dashes")
+        elif kind == "fill":
+            self.box(x - 5, y - 4, x + 5, y + 4, colour)
+        elif kind == "diamond":
+            self.fill(x + np.array([-5.0, 0, 5, 0]), y + np.array([0, -5.0, 0, 5]), colour, True)
+        else:
+            self.painter.setRenderHint(SMOOTH)
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(QColor(colour))
+            self.painter.drawEllipse(QPointF(x, y), 2.5, 2.5)
+
+    def width_of(self, text: str) -> float:
+        return self.painter.fontMetrics().horizontalAdvance(text)
+
+    def text(self, x: float, y: float, text: str, colour: Colour, anchor: float = 0) -> QRectF:
+        """Centred on y. The anchor is 0 to start at x, 1 to end there."""
+        metrics, width = self.painter.fontMetrics(), self.width_of(text)
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(QPointF(x - anchor * width, y + metrics.capHeight() / 2), text)
+        return QRectF(x - anchor * width, y - metrics.height() / 2, width, metrics.height())
+
+    def tag(
+        self, x: float, y: float, text: str, colour: Colour, ground: Colour, anchor: float = 0
+    ) -> None:
+        width, height = self.width_of(text) + 8, self.painter.fontMetrics().height() + 2
+        left = x - anchor * width
+        self.box(left, y - height / 2, left + width, y + height / 2, ground)
+        self.text(left + 4, y, text, colour)
+
+    def hint(self, text: str, colour: Colour) -> None:
+        self.painter.setPen(QColor(colour))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        self.painter.drawText(self.area.adjusted(8, 0, -8, 0), flags, text)

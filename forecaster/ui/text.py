@@ -1,0 +1,84 @@
+"""Text in widgets and on the clipboard. Users' text stays text: never markup, never a formula."""
+
+import csv
+import html
+import io
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+Cells = Iterable[Sequence[object]]
+
+
+def scaled_font(scale: float, bold: bool = False) -> QFont:
+    font = QGuiApplication.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that figures do not jitter
+    return font
+
+
+class Label(QLabel):
+    """Plain text. The `role` picks its colour from the style sheet."""
+
+    def __init__(
+        self,
+        text: str = "",
+        role: str = "",
+        scale: float = 1,
+        bold: bool = False,
+        wrap: bool = False,
+    ) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+        self.setProperty("role", role)
+        self.setFont(scaled_font(scale, bold))
+
+    def say(self, text: str) -> None:
+        """Show this text, or take no room if there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Line(Label):
+    """One line that is cut short where it does not fit; the tooltip has all of it."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, self.fontMetrics().height())
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split("\n")))
+        self.setToolTip(tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def delimited(rows: Cells, separator: str) -> str:
+    """A spreadsheet takes a leading apostrophe to mean text."""
+
+    def safe(cell: object) -> object:
+        is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if is_formula else cell
+
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(safe, row) for row in rows)
+    return out.getvalue()
+
+
+def copy_cells(rows: Cells) -> None:
+    QGuiApplication.clipboard().setText(delimited(rows, "\t"))

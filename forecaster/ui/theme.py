@@ -1,0 +1,107 @@
+"""The light and the dark look."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+CHOICES = ("System", "Light", "Dark")
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    panel: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    warning: str
+    error: str
+    # Okabe and Ito's colours, then Tol's, which stay apart for colour-blind readers.
+    clusters: str
+
+    def cluster(self, cluster_id: int) -> str:
+        colours = self.clusters.split()
+        return colours[(cluster_id - 1) % len(colours)]
+
+
+LIGHT = Theme(
+    *("#f2f4f7", "#ffffff", "#d5dae1", "#1b222c", "#5d6877", "#1560bd", "#8a5a00", "#b3261e"),
+    "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 "
+    "#332288 #999933 #882255 #44aa99 #aa4499 #8c6d31",
+)
+DARK = Theme(
+    *("#14181e", "#1c222b", "#343d4a", "#e4e8ee", "#98a3b3", "#62a8f5", "#e9b44c", "#f28b82"),
+    "#3d9be0 #e69f00 #1fb98c #dd8fba #9ad4f5 #ee7733 "
+    "#9485ea #bbbb44 #e0607e #66ccbb #c565d6 #c2a06a",
+)
+_current = LIGHT
+
+
+def theme() -> Theme:
+    return _current
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+def blend(colour: str, share: float) -> QColor:
+    """A tint over the panel, made opaque: it paints faster, and overlaps do not darken."""
+    front, back = QColor(colour), QColor(_current.panel)
+    parts = ((front.red(), back.red()), (front.green(), back.green()), (front.blue(), back.blue()))
+    red, green, blue = (round(share * a + (1 - share) * b) for a, b in parts)
+    return QColor(red, green, blue)
+
+
+def apply_theme(choice: str) -> None:
+    global _current
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _current = t = DARK if choice == "Dark" or (choice == "System" and system_is_dark) else LIGHT
+    role, palette = QPalette.ColorRole, QPalette(QColor(t.panel), QColor(t.window))
+    for colour, roles in (
+        (t.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (t.panel, (role.Base, role.AlternateBase, role.ToolTipBase, role.HighlightedText)),
+        (t.accent, (role.Highlight, role.Accent, role.Link)),
+        (t.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, blend(t.muted, 0.6))
+    QApplication.setPalette(palette)
+
+
+def style_sheet() -> str:
+    t = _current
+    return f"""
+    QLabel[role="muted"] {{ color: {t.muted}; }}
+    QLabel[role="warning"] {{ color: {t.warning}; }}
+    QLabel[role="error"] {{ color: {t.error}; }}
+    QLabel[role="accent"] {{ color: {t.accent}; }}
+    QToolBar {{ border: none; border-bottom: 1px solid {t.line}; padding: 0 8px; spacing: 4px;
+                background: {t.panel}; }}
+    QMenuBar {{ background: {t.panel}; }}
+    QTabBar::tab {{ padding: 0 14px; height: 26px; color: {t.muted}; 
+                    border-bottom: 2px solid transparent; }}
+    QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
+    QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
+                 background: {t.panel}; color: {t.text}; placeholder-text-color: {t.muted}; }}
+    QLineEdit:focus {{ border-color: {t.accent}; }}
+    QSplitter::handle {{ background: transparent; }}
+    QTableView {{ border: 1px solid {t.line}; background: {t.panel}; color: {t.text};
+                  selection-background-color: {blend(t.accent, 0.2).name()};
+                  selection-color: {t.text}; }}
+    QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 4px 5px;
+                            background: {t.panel}; color: {t.muted}; }}
+    QPushButton[role="card"] {{ border: 1px solid {t.line}; border-radius: 6px;
+                                background: {t.panel}; }}
+    QPushButton[role="drop"] {{ border: 1px dashed {t.muted}; border-radius: 6px; }}
+    QPushButton[role="link"] {{ border: 1px solid transparent; color: {t.accent}; padding: 3px;
+                                text-align: left; }}
+    QPushButton[role]:hover, QPushButton[role]:focus {{ border-color: {t.accent}; }}
+    """
