@@ -18,6 +18,7 @@ ROWS, COLUMNS = 20_000, 12
 STYLES = {  # separator, decimal mark, date
     "ISO, commas": (",", ".", "%Y-%m-%d"),
     "day first, semicolons": (";", ",", "%d.%m.%Y"),
+    "quoted": ('","', ".", "%m/%d/%Y"),
     "aligned": ("  ", ".", "%d %b %Y"),
 }
 
@@ -34,7 +35,8 @@ def write_text(path: Path, rows: int, separator: str, mark: str, spelling: str) 
     for day, values in rates(rows):
         cells = (f"{value:{width}.4f}".replace(".", mark) for value in values)
         lines.append(separator.join([day.strftime(spelling), *cells]))
-    path.write_text("\n".join(lines) + "\n")
+    quote = '"' if '"' in separator else ""
+    path.write_text("".join(f"{quote}{line}{quote}\n" for line in lines))
 
 
 def best(job: Callable[[], object], repeats: int) -> float:
@@ -48,7 +50,7 @@ def best(job: Callable[[], object], repeats: int) -> float:
 
 def reading_time(path: Path, rows: int) -> float:
     assert [len(series.values) > 0.99 * rows for series in load(path).series] == [True] * COLUMNS
-    return best(lambda: load(path), 3)
+    return best(lambda: load(path), 5)
 
 
 def refusal(path: Path) -> str:
@@ -84,9 +86,12 @@ def main(folder: Path) -> None:
         file.truncate(limits.FILE_BYTES + 1)
     (folder / "cells.csv").write_bytes(b"1.5,2.5\n" * (limits.CELLS // 2 + 1))
     (folder / "aligned.txt").write_bytes(b"1.5 2.5\n" * (limits.CELLS // 2 + 1))
-    with zipfile.ZipFile(
-        folder / "unpacked.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
-    ) as archive, archive.open("xl/worksheets/sheet1.xml", "w") as member:
+    with (
+        zipfile.ZipFile(
+            folder / "unpacked.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive,
+        archive.open("xl/worksheets/sheet1.xml", "w") as member,
+    ):
         for _ in range(limits.UNPACKED_BYTES // limits.MEGABYTE + 1):
             member.write(b" " * limits.MEGABYTE)
     for name in ("size.csv", "cells.csv", "aligned.txt", "unpacked.xlsx"):

@@ -12,7 +12,9 @@ TENOR_OR_WORD = re.compile(r'"[^"]*"|(?:9+ (?=[^\W\d]))?\S+(?: \(\S*\))?')
 DATE_WORDS = 6  # in the longest date: Mon 3 Jan 2022 9:00 AM
 
 
-def split_aligned(lines: list[str]) -> list[list[str]]:
+def split_aligned(lines: list[str]) -> list[tuple[str, ...]]:
+    if lines:  # an early estimate, before any work on each line
+        check_cells(len(lines) * len(_cells(lines[len(lines) // 2][:1000].translate(NINES))))
     lines = [plain(line).expandtabs() for line in lines]
     shapes = [line.translate(NINES) for line in lines]
     counts = Counter(shapes)
@@ -29,7 +31,7 @@ def split_aligned(lines: list[str]) -> list[list[str]]:
         elif len(spans) < width and columns:
             cells[shape] = _placed(spans, columns)
     return [
-        [line[start:end].strip('"') for start, end in cells[shape]]
+        tuple([line[start:end].strip('"') for start, end in cells[shape]])
         for line, shape in zip(lines, shapes, strict=True)
     ]
 

@@ -1,6 +1,6 @@
 """Dates that are written as plain numbers: 20240131, 43831, or a year beside a month."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +44,7 @@ def decode_dates(grid: Grid, usable: NDArray[np.bool_], chosen: int | None) -> D
         dates, called = _from_code(grid, rows, column, values, named)
         if dates is not None:
             notes = (f"Column {column + 1} was read as {called}.",) if called and not named else ()
-            spelt = found.grid.with_cells(rows, column, _spelt(dates))
+            spelt = found.grid.with_cells(rows, column, dates)
             found = replace(found, grid=spelt, notes=found.notes + notes)
     return found
 
@@ -57,7 +57,7 @@ def heading_of(grid: Grid, row: int, column: int) -> str:
 
 def _from_code(
     grid: Grid, rows: Positions, column: int, values: NDArray[np.float64], named: bool
-) -> tuple[Dates | None, str]:
+) -> tuple[list[str] | None, str]:
     whole = np.nan_to_num(values).clip(0, 1e15).astype(np.int64)
     first = np.ones_like(whole)
     exact = whole == values
@@ -66,21 +66,23 @@ def _from_code(
         np.where(exact, dates_from(whole // 100, whole % 100, first), NAT),
     ]
     shapes = {grid.shapes[i] for i in np.unique(grid.shape_ids[rows, column])}
-    if shapes == {"9999.99"}:
+    if shapes <= {"9999.99", "9999.9"} and (named or len(shapes) == 1):  # 2024.1 is October
         readings.append(dates_from(whole, np.rint(values % 1 * 100).astype(np.int64), first))
     if shapes <= {"99.9999", "9.9999"} and named:
         readings.append(dates_from(np.rint(values % 1 * 1e4).astype(np.int64), whole, first))
     for dates in readings:
-        if _mostly(~np.isnat(dates)):
-            return dates, ""
+        if _mostly(~np.isnat(dates), 0.6):  # yearly rows may follow the monthly ones
+            return _spelt(dates), ""
+    if named and shapes <= {"9" * 7, "9" * 8} and _mostly(abs(whole % 10**4 - 2000) < 100):
+        return [f"{n // 10**6}/{n // 10**4 % 100}/{n % 10**4}" for n in whole.tolist()], ""
     serial = (whole >= 367) & (whole < 73_051)  # 1901 to 2099
     evident = named or (np.ptp(values % 1) < 1e-6 and _steady(values, 92))
     if evident and _mostly(serial) and np.median(whole) >= 10_000:
-        return np.where(serial, EXCEL_EPOCH + whole, NAT), "Excel's day numbers"
+        return _spelt(np.where(serial, EXCEL_EPOCH + whole, NAT)), "Excel's day numbers"
     for per_day in (86_400, 86_400_000) if named else ():  # Unix seconds and milliseconds
         days = whole // per_day
         if np.all(days < 47_482) and np.median(days) > 3_652:
-            return days.astype("datetime64[D]"), ""
+            return _spelt(days.astype("datetime64[D]")), ""
     return None, ""
 
 
@@ -145,8 +147,8 @@ def _month(cell: str) -> int:
     return MONTHS.get(word, 0)
 
 
-def _mostly(fits: NDArray[np.bool_]) -> bool:
-    return bool(len(fits)) and bool(fits.mean() >= 0.9)
+def _mostly(fits: NDArray[np.bool_], share: float = 0.9) -> bool:
+    return bool(len(fits)) and bool(fits.mean() >= share)
 
 
 def _steady(values: NDArray[np.float64], longest: int) -> bool:

@@ -121,7 +121,7 @@ def _ordered(
 
 def _digits(grid: Grid, rows: Positions, column: int) -> Digits:
     numbers = np.zeros((3, len(rows)), np.int64)
-    unordered, short, yearless = np.zeros((3, len(rows)), bool)
+    unordered, short, yearless, monthly, longer = np.zeros((5, len(rows)), bool)
     for shape, at in grid.by_shape(rows, column, Kind.DATE):
         form = date_shape(shape)
         assert form is not None
@@ -132,6 +132,7 @@ def _digits(grid: Grid, rows: Positions, column: int) -> Digits:
         start, end = spans.get("y") or spans["c"]
         short[at] = end - start <= 2 and not form.era
         unordered[at] = "a" in read
+        monthly[at], longer[at] = form.months == 1, form.months > 1
         yearless[at] = form.fields == "y" and end - start == 2
         if "a" in read:
             numbers[:, at] = read["a"], read["b"], read["c"]
@@ -141,6 +142,8 @@ def _digits(grid: Grid, rows: Positions, column: int) -> Digits:
             numbers[0, at] = read["y"] + form.era
             numbers[1, at] = form.month or (read["m"] - 1) * form.months + 1
             numbers[2, at] = read.get("d", 1)
+    if monthly.any():
+        numbers[:, longer] = 0  # quarters among months are their summaries
     # Jan-24 is a month, unless the number moves more often than the month does.
     moves = np.count_nonzero(np.diff(numbers[:2, yearless]), axis=1)
     if moves[0] > moves[1]:

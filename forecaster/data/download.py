@@ -49,7 +49,7 @@ def _check_secure(link: str, may_be_local: bool) -> None:
 
 
 class _SecureRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, req: urllib.request.Request, *rest: Any) -> Any:  
+    def redirect_request(self, req: urllib.request.Request, *rest: Any) -> Any:
         _check_secure(rest[-1], may_be_local=req.type == "http")
         return super().redirect_request(req, *rest)
 

@@ -1,18 +1,23 @@
 """A sheet of cells, before anything is known about its layout."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import count
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data.limits import check_cells
-from forecaster.data.spelling import Kind, kind_of, plain
+from forecaster.data.spelling import Kind, kind_of, number_shape, plain
 
 Texts = NDArray[np.object_]
 Positions = NDArray[np.intp]
+Row = TypeVar("Row")
+BATCH = 30_000  # cells
+EXACT_DIGITS = 15  # in a float
 BYTE_NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
@@ -25,7 +30,8 @@ class Grid:
     shape_ids: NDArray[np.int32]
     shapes: tuple[str, ...]
     kind: NDArray[np.int8]
-    stored: NDArray[np.float64] | None = None  # a workbook's own numbers, else NaN
+    number: NDArray[np.float64]  # NaN where there is none; 1,234 is 1.234 until its column is read
+    stored: NDArray[np.bool_] | None = None  # in a workbook, the cells that are numbers, not text
     sheet: str | None = None
     separator: str | None = None
     encoding: str | None = None
@@ -34,11 +40,11 @@ class Grid:
     def transposed(self) -> "Grid":
         stored = None if self.stored is None else self.stored.T
         turned = replace(self, text=self.text.T, plain=self.plain.T, stored=stored)
-        return replace(turned, shape_ids=self.shape_ids.T, kind=self.kind.T)
+        return replace(turned, shape_ids=self.shape_ids.T, kind=self.kind.T, number=self.number.T)
 
     def with_cells(self, rows: Positions, column: int, cells: Sequence[str]) -> "Grid":
         """A copy in which these cells are read as `cells`. Their `text` stays."""
-        new = grid_of([[cell] for cell in cells])
+        new = grid_in_batches(cells, 1, list)
         texts, ids, kind = self.plain.copy(), self.shape_ids.copy(), self.kind.copy()
         texts[rows, column], kind[rows, column] = new.plain[:, 0], new.kind[:, 0]
         ids[rows, column] = new.shape_ids[:, 0] + len(self.shapes)
@@ -47,10 +53,8 @@ class Grid:
     def by_shape(self, rows: Positions, column: int, kind: Kind) -> Iterator[tuple[str, Positions]]:
         """Each shape among the cells of this kind, with their positions in `rows`."""
         chosen = np.flatnonzero(self.kind[rows, column] == kind)
-        ids = self.shape_ids[rows[chosen], column]
-        order = np.argsort(ids, kind="stable")
-        for group in np.split(order, np.flatnonzero(np.diff(ids[order])) + 1) if len(ids) else ():
-            yield self.shapes[ids[group[0]]], chosen[group]
+        for shape_id, group in _grouped(self.shape_ids[rows[chosen], column]):
+            yield self.shapes[shape_id], chosen[group]
 
     def label(self, row: int, column: int) -> str:
         return printable(self.text[row, column])
@@ -61,27 +65,79 @@ class Grid:
         return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
 
 
-def grid_of(rows: list[list[str]]) -> Grid:
+def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
     """Rows of any lengths, whose cells hold no NUL."""
-    width = max(map(len, rows), default=0)
-    check_cells(len(rows) * width)
-    if not width:
-        rows, width = [[""]], 1
-    cells = list(
-        chain.from_iterable(r + [""] * (width - len(r)) if len(r) < width else r for r in rows)
+    if not any(rows):
+        rows = [[""]]
+    width = max(map(len, rows))
+    return grid_in_batches(
+        rows, width, lambda part: [c for row in part for c in (*row, *[""] * (width - len(row)))]
     )
+
+
+def grid_in_batches(
+    rows: Sequence[Row], width: int, cells_of: Callable[[Sequence[Row]], list[str]]
+) -> Grid:
+    """`cells_of` gives `width` cells for each of some rows. A batch stays in the CPU's cache."""
+    check_cells(len(rows) * width)
+    size = (len(rows), width)
+    text, tidy, number = np.empty(size, object), np.empty(size, object), np.empty(size)
+    ids, kind = np.empty(size, np.int32), np.empty(size, np.int8)
+    numbering: dict[str, int] = {}
+    step = BATCH // width + 1
+    for start in range(0, len(rows), step):
+        batch = _classified(cells_of(rows[start : start + step]), numbering)
+        for whole, part in zip((text, tidy, ids, kind, number), batch, strict=True):
+            whole[start : start + step] = part.reshape(-1, width)
+    return Grid(text, tidy, ids, tuple(numbering), kind, number)
+
+
+def _classified(cells: list[str], numbering: dict[str, int]) -> tuple[NDArray[Any], ...]:
     joined = "\0".join(cells)
     tidied = plain(joined)
     bare = list(map(str.strip, cells if tidied == joined else tidied.split("\0")))
-    shapes = "\0".join(bare).encode(errors="replace").translate(BYTE_NINES).split(b"\0")
-    numbering = {shape: i for i, shape in enumerate(dict.fromkeys(shapes))}
-    ids = np.fromiter(map(numbering.__getitem__, shapes), np.int32, len(cells)).reshape(-1, width)
-    distinct = tuple(shape.decode() for shape in numbering)
-    kinds = np.array([kind_of(shape) for shape in distinct], np.int8)
-    text, tidy = (
-        np.fromiter(each, object, len(cells)).reshape(-1, width) for each in (cells, bare)
-    )
-    return Grid(text, tidy, ids, distinct, kinds[ids])
+    encoded = "\0".join(bare).encode(errors="replace")
+    met = defaultdict[bytes, int](count().__next__)
+    each_shape = encoded.translate(BYTE_NINES).split(b"\0")
+    ids = np.fromiter(map(met.__getitem__, each_shape), np.int32, len(cells))
+    shapes = [shape.decode() for shape in met]
+    kind = np.array([kind_of(shape) for shape in shapes], np.int8)[ids]
+
+    sizes = np.array([len(shape) + 1 for shape in met])[ids]
+    starts, codes = np.cumsum(sizes) - sizes, np.frombuffer(encoded, np.uint8)
+    number = np.full(len(cells), np.nan)
+    numeric = np.flatnonzero(kind == Kind.NUMBER)
+    for shape_id, group in _grouped(ids[numeric]):
+        at = numeric[group]
+        number[at] = _numbers(shapes[shape_id], codes, starts[at])
+    lasting_ids = np.array([numbering.setdefault(shape, len(numbering)) for shape in shapes])
+    return np.fromiter(cells, object), np.fromiter(bare, object), lasting_ids[ids], kind, number
+
+
+def _grouped(ids: NDArray[np.int32]) -> Iterator[tuple[int, Positions]]:
+    order = np.argsort(ids, kind="stable")
+    for group in np.split(order, np.flatnonzero(np.diff(ids[order])) + 1) if len(ids) else ():
+        yield int(ids[group[0]]), group
+
+
+def _numbers(shape: str, codes: NDArray[np.uint8], starts: Positions) -> NDArray[np.float64]:
+    """The values of the cells of one shape, which begin at `starts` in the UTF-8 `codes`."""
+    form = number_shape(shape)
+    assert form is not None
+    body, lead = shape[slice(*form.body)], len(shape[: form.body[0]].encode())
+    if body.count("9") > EXACT_DIGITS or "e" in body.lower():
+        raw = codes[starts[:, None] + lead + np.arange(len(body))].view(f"S{len(body)}")
+        grouping = ".,' ".replace(form.mark, "").encode()
+        values = np.array(
+            [float(t.translate(None, grouping).replace(b",", b".")) for t in raw.flat]
+        )
+    else:
+        whole = np.zeros(len(starts))
+        for place in (lead + i for i, character in enumerate(body) if character == "9"):
+            whole = 10 * whole + (codes[starts + place] - ord("0"))
+        # Both operands are exact, so the quotient is the nearest float, as float() would give.
+        values = whole / 10 ** (body.partition(form.mark)[2].count("9") if form.mark else 0)
+    return 0 - values if form.negative else values
 
 
 def printable(text: str) -> str:

@@ -123,7 +123,8 @@ def _ranked(grid: Grid, layout: Layout, own: dict[int, list[str]]) -> list[int]:
         is_setting = vocabulary.ABOUT.within(stub) or (stub.endswith(":") and not is_title)
         if not filled:
             continue
-        if all(map(is_unit, filled)) or (is_setting and not vocabulary.DATE.within(stub)):
+        is_setting = is_setting and not vocabulary.DATE.within(stub)
+        if is_setting or vocabulary.OTHER_DATE.within(stub) or all(map(is_unit, filled)):
             ranks[row] = 4
         elif all(map(vocabulary.GENERIC.make_up, filled)):
             ranks[row] = 2
@@ -152,7 +153,7 @@ def captions(grid: Grid, layout: Layout) -> list[str]:
         filled = np.flatnonzero(grid.kind[row])
         line = " ".join(grid.label(row, column) for column in filled[:3])
         is_title = len(filled) == 1 and row not in layout.header_rows[:1]
-        if is_title or (len(filled) == 2 and vocabulary.UNIT.make_up(grid.label(row, filled[0]))):
+        if is_title or (len(filled) == 2 and vocabulary.UNIT.within(line)):
             lines.append(line)
     return lines
 

@@ -18,6 +18,7 @@ from forecaster.errors import ForecasterError
 
 Mask = NDArray[np.bool_]
 Role = Literal["header", "date", "value", "key"]
+STATISTICS = 12  # rows in a block of highs and lows, at most
 TOP = 200  # rows in which a header is looked for
 
 
@@ -116,7 +117,7 @@ def _find_dates(source: Grid, choices: Choices) -> tuple[bool, Decoded, int | No
             decoded = decode_dates(grid, usable, chosen) if coded else Decoded(grid)
             numbered = usable & (decoded.grid.kind == Kind.NUMBER).any(axis=1)
             dated = decoded.grid.kind[numbered] == Kind.DATE
-            column = int(dated.sum(axis=0).argmax()) if chosen is None else chosen
+            column = _likeliest(decoded.grid, numbered) if chosen is None else chosen
             count = len(set(decoded.grid.plain[numbered, column][dated[:, column]]))
             enough = count > 2 or 3 * dated[:, column].sum() >= numbered.sum()
             if across and len(grids) > 1:
@@ -128,6 +129,17 @@ def _find_dates(source: Grid, choices: Choices) -> tuple[bool, Decoded, int | No
     if chosen is not None and best[2] is None:
         raise ForecasterError(f"Column {chosen + 1} holds no dates beside numbers.", "date_column")
     return best
+
+
+def _likeliest(grid: Grid, numbered: Mask) -> int:
+    """The column with the most dates. A heading outweighs the few of a block of statistics."""
+    dated = (grid.kind == Kind.DATE) & numbered[:, None]
+    counts = dated.sum(axis=0)
+    for column in np.argsort(-counts, kind="stable")[:3].tolist():
+        heading = heading_of(grid, int(dated[:, column].argmax()), column)
+        if counts[column] and vocabulary.DATE.within(heading):
+            counts[column] += STATISTICS
+    return int(counts.argmax())
 
 
 def _date_columns(grid: Grid, usable: Mask, primary: int, choices: Choices) -> list[int]:
@@ -171,8 +183,8 @@ def _block(
         return _without_preamble(grid, chosen, choices), notes
 
     # Rows with numbers but no date, inside the table or touching it, must not vanish unseen.
-    others = np.setdiff1d(rows, chosen)
-    end = min([*others[others > chosen[-1]][:1], np.flatnonzero(_usable(grid, choices))[-1] + 1])
+    others = rows[rows > chosen[-1]]
+    end = min([*others[:1], np.flatnonzero(_usable(grid, choices))[-1] + 1])
     start = chosen[0]
     while not choices.first_row and start and _is_mistyped(grid, start - 1, stub):
         start -= 1
@@ -185,7 +197,7 @@ def _block(
             f"Rows with numbers but no date were left out: {len(worded_rows)}, "
             f"the first being row {row + 1} ({grid.quote(row, stub)})."
         )
-    return np.union1d(chosen, np.array(mistyped, np.intp)), notes
+    return np.sort(np.append(chosen, np.array(mistyped, np.intp))), notes
 
 
 def _signature(grid: Grid, row: int) -> tuple[str, ...]:
@@ -249,13 +261,13 @@ def _describes_rows(grid: Grid, rows: Positions, column: int, first: bool, dates
     """Whether a column of numbers only counts the rows, repeats their dates or holds codes."""
     heading = heading_of(grid, rows[0], column)
     parts = (vocabulary.YEAR, vocabulary.QUARTER, vocabulary.MONTH, vocabulary.DAY)
-    cells = grid.plain[rows, column]
+    values = grid.number[rows, column]
     if any(words.make_up(heading) for words in (vocabulary.ATTRIBUTE, *parts)):
-        return "coordinate" in heading.lower() or not any("." in c or "," in c for c in cells)
+        return "coordinate" in heading.lower() or not (np.floor(values) < values).any()
     if not first or column > min(dates, default=column) or len(rows) < 2:
         return False
-    counts = all(len(cell) < 10 and cell.isdecimal() for cell in cells)
-    return counts and set(np.diff(cells.astype(np.int64))) in ({1}, {-1})
+    counts = all(len(cell) < 10 and cell.isdecimal() for cell in grid.plain[rows, column])
+    return counts and set(np.diff(values)) in ({1}, {-1})
 
 
 def _paired(
@@ -280,7 +292,7 @@ def _check_undated(grid: Grid, rows: Positions, columns: list[int]) -> None:
         row = rows[grid.kind[rows, column].astype(bool).argmax()]
         heading = heading_of(grid, rows[0], column)
         if column in columns:
-            suspect = column != columns[-1] and re.fullmatch("dat(es?|um)", heading.lower())
+            suspect = heading.lower() in ("date", "dates", "datum")
         else:
             suspect = grid.kind[row, column] >= Kind.DATE and (
                 vocabulary.DATE.within(heading)

@@ -29,13 +29,7 @@ def key_columns(grid: Grid, layout: Layout, dates: Dates | None, split_by: str |
     if len(rows) - (combined.max() + 1) < len(rows) / 5:
         return [c for c in keys if 0 < _codes(grid, rows, c).max() < len(rows) / 2][:1]
 
-    candidates = {column: _codes(grid, rows, column) for column in headings}
-    for column in list(layout.values)[:-1][:WIDEST]:  # a tenor can be a plain number
-        codes = _codes(grid, rows, column)
-        if (codes.max() + 1) * (combined.max() + 1) <= 1.5 * len(rows) and codes.max() < len(
-            rows
-        ) / 2:
-            candidates[column] = codes
+    candidates = _candidates(grid, layout, rows, int(combined.max()) + 1)
     keys = []
     while candidates and combined.max() + 1 < len(rows):
         trials = {column: _joined(combined, codes) for column, codes in candidates.items()}
@@ -46,6 +40,26 @@ def key_columns(grid: Grid, layout: Layout, dates: Dates | None, split_by: str |
         combined = trials[best]
         del candidates[best]
     return sorted(keys)
+
+
+def _candidates(grid: Grid, layout: Layout, rows: Positions, dates: int) -> dict[int, Codes]:
+    """Columns whose few cells recur: text, or numbers such as tenors that fill every date."""
+    worded, found = text_columns(grid, layout), {}
+    for column in sorted({*worded, *range(min(max(layout.values), WIDEST))}):
+        heading = heading_of(grid, layout.rows[0], column)
+        is_remark = vocabulary.STATUS.within(heading) or vocabulary.NOTE.make_up(heading)
+        if is_remark or column in (*layout.date_columns, *layout.date_parts):
+            continue
+        codes = _codes(grid, rows, column)
+        count = codes.max() + 1
+        if column in worded or vocabulary.KEY.within(heading):
+            fits = count <= 0.7 * len(rows) or dates == 1
+        else:
+            whole = all(cell.isdecimal() for cell in grid.plain[rows, column])
+            fits = whole and count <= len(rows) / 2 and count * dates <= 1.5 * len(rows)
+        if fits:
+            found[column] = codes
+    return found
 
 
 def text_columns(grid: Grid, layout: Layout) -> list[int]:

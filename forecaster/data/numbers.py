@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data.choices import Question
-from forecaster.data.grid import Grid, Positions, Texts
-from forecaster.data.spelling import Kind, NumberShape, number_shape
+from forecaster.data.grid import Grid, Positions
+from forecaster.data.spelling import Kind, number_shape
 
+LARGEST = 1e100  # beyond it, a cell is no observation and sums would overflow
 MARKS = {"point": ".", "comma": ","}
 
 
@@ -22,15 +23,16 @@ class Numbers(NamedTuple):
 
 def scan_numbers(grid: Grid, rows: Positions, column: int) -> Numbers:
     """The numbers of a column, taking every doubtful mark for a decimal one."""
-    values = np.full(len(rows), np.nan) if grid.stored is None else grid.stored[rows, column]
-    typed = np.flatnonzero(np.isnan(values))
+    values = np.where(grid.kind[rows, column] == Kind.NUMBER, grid.number[rows, column], np.nan)
+    typed = np.arange(len(rows))
+    if grid.stored is not None:
+        typed = typed[~grid.stored[rows, column]]
     marks: set[str] = set()
     units: dict[str, int] = {}
     doubtful = [typed[:0]]
     for shape, group in grid.by_shape(rows[typed], column, Kind.NUMBER):
         form, at = number_shape(shape), typed[group]
         assert form is not None
-        values[at] = _converted(grid.plain[rows[at], column], shape, form)
         if form.unit:
             units[form.unit] = units.get(form.unit, 0) + len(at)
         # No thousands start with a zero.
@@ -38,20 +40,8 @@ def scan_numbers(grid: Grid, rows: Positions, column: int) -> Numbers:
             doubtful.append(at)
         elif form.mark:
             marks.add(form.mark)
-    values[np.isinf(values)] = np.nan
+    values[np.abs(values) > LARGEST] = np.nan
     return Numbers(values, frozenset(marks), np.concatenate(doubtful), units)
-
-
-def _converted(cells: Texts, shape: str, form: NumberShape) -> NDArray[np.float64]:
-    start, end = form.body
-    if form.mark != "," and shape.removeprefix("-").replace(".", "", 1).isdigit():
-        return cells.astype(np.float64)
-    texts = cells.tolist() if end - start == len(shape) else [cell[start:end] for cell in cells]
-    joined = "\0".join(texts)
-    for grouping in ".,' ".replace(form.mark, ""):
-        joined = joined.replace(grouping, "")
-    values = np.array(joined.replace(",", ".").split("\0"), np.float64)
-    return -values if form.negative else values
 
 
 def read_numbers(

@@ -2,29 +2,23 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import cast
 
 import numpy as np
 
-from forecaster.data import limits, longform, vocabulary
+from forecaster.data import limits, longform
 from forecaster.data.choices import Choices, Question
-from forecaster.data.cleaning import Values, clean
-from forecaster.data.dates import DateColumn, Dates, in_order, read_dates
-from forecaster.data.grid import Grid, Positions, printable
+from forecaster.data.dates import DateColumn, in_order, read_dates
+from forecaster.data.extract import Origin, extract
+from forecaster.data.grid import Grid, printable
 from forecaster.data.headers import (
-    Header,
-    captions,
-    distinct_names,
     header_rows,
     order_hint,
-    read_headers,
 )
 from forecaster.data.layout import Layout, find_layout
 from forecaster.data.numbers import Numbers, read_numbers
-from forecaster.data.series import Series, Table, Unit
+from forecaster.data.series import Table
 from forecaster.data.spelling import Kind
 from forecaster.data.text import read_text, split_text
-from forecaster.data.units import proposed_unit, stated_unit
 from forecaster.data.workbook import COMPOUND, ZIP, read_workbook
 from forecaster.errors import ForecasterError
 
@@ -45,14 +39,12 @@ class Reading:
     layout: Layout
     table: Table
     guessed: Choices  # the guesses, to show beside their controls
-    origins: dict[str, tuple[Positions, int]]  # for each series, the rows and column of its values
+    origins: dict[str, Origin]
 
     def cell_of(self, name: str, position: int) -> tuple[int, int]:
         """The row and column in `grid` of a series' value."""
-        rows, column = self.origins[name]
-        return (
-            (column, int(rows[position])) if self.layout.across else (int(rows[position]), column)
-        )
+        row, column = self.origins[name][position].tolist()
+        return (column, row) if self.layout.across else (row, column)
 
 
 def grids_of(content: bytes, choices: Choices) -> list[Grid]:
@@ -87,15 +79,21 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         first_dates = next((column.dates for column in dated.values()), None)
         keys = longform.key_columns(grid, layout, first_dates, choices.split_by)
         values = {column: by for column, by in layout.values.items() if column not in keys}
+        if not values:
+            raise ForecasterError("No column of values is left beside the names.", "split_by")
         layout = replace(layout, keys=tuple(keys), values=values)
         numbers = read_numbers(grid, layout.rows, layout.values, choices.decimal)
     except Question as question:
         question.args = (_turned(str(question), layout),)
         raise
-    series, origins = _series(grid, layout, dated, numbers, choices, title)
+    series, origins = extract(grid, layout, dated, numbers, choices, title)
     warnings = [*layout.notes]
     for column, found in dated.items():
         warnings += _date_warnings(grid, layout, column, found, numbers)
+    last = list(layout.values)[-1]
+    if source.separator == "spaces" and len(values) > 1 and not grid.kind[layout.rows, last].all():
+        row = layout.rows[grid.kind[layout.rows, last].argmin()]
+        warnings.append(f"Cells are missing, first in row {row + 1}. Check where the rest stand.")
     if source.cut:
         warnings.append("The last line seems to be cut short. Check that the file is complete.")
     guessed = Choices(
@@ -201,110 +199,3 @@ def _date_warnings(
     if (dates > np.datetime64(date.today()) + 7).any():
         warnings.append(f"Some dates lie in the future, up to {dates.max()}.")
     return warnings
-
-
-def _series(
-    grid: Grid,
-    layout: Layout,
-    dated: dict[int, DateColumn],
-    numbers: dict[int, Numbers],
-    choices: Choices,
-    title: str,
-) -> tuple[tuple[Series, ...], dict[str, tuple[Positions, int]]]:
-    headers, groups = read_headers(grid, layout), longform.groups(grid, layout)
-    limits.check_series(len(groups) * len(headers))
-    caption_unit = stated_unit(captions(grid, layout))
-    described = longform.text_columns(grid, layout)
-    series, origins = [], []
-    for group in groups:
-        rows = layout.rows[group]
-        key = " ".join(filter(None, (grid.label(rows[0], column) for column in layout.keys)))
-        constant = [c for c in described if len(set(grid.plain[rows, c])) == 1]
-        about = tuple(grid.label(rows[0], column) for column in (*layout.keys, *constant))
-        for column, by in layout.values.items():
-            header = _header(headers, column, key, about, title)
-            values = numbers[column].values[group]
-            marked = _marked_missing(grid, rows, column, values, choices.missing)
-            dates: Dates | None = None if by is None else dated[by].dates[group]
-            cleaned = clean(header.name, np.where(marked, np.nan, values), dates, choices)
-            if not len(cleaned.values):
-                continue
-            warnings = _unread(grid, layout, rows[np.isnan(values) & ~marked], column)
-            in_cells = numbers[column].units
-            if len(in_cells) > 1 or 0 < sum(in_cells.values()) < np.isfinite(values).sum():
-                warnings += ("Not all values carry the same unit sign. They were kept as written.",)
-            unit = choices.unit or max(in_cells, key=in_cells.__getitem__, default=None)
-            unit = unit or stated_unit(headers[column].labels) or stated_unit(about)
-            proposal = proposed_unit(" ".join((header.name, *header.labels)), cleaned.values)
-            if (
-                unit is None
-                and caption_unit != "none"
-                and (proposal != "none" or len(headers) == 1)
-            ):
-                unit = caption_unit
-            if (
-                not choices.unit
-                and not in_cells
-                and unit == "percent"
-                and _shown_as_percent(grid, proposal)
-            ):
-                unit = None
-            series.append(
-                Series(
-                    header.name,
-                    cleaned.values,
-                    cleaned.dates,
-                    cast(Unit, unit or proposal),
-                    warnings + cleaned.warnings,
-                    header.labels,
-                    unit_stated=unit is not None,
-                )
-            )
-            origins.append((rows[cleaned.taken], column))
-    if not series:
-        raise ForecasterError("The table holds no numbers beside its dates.")
-    names = distinct_names([each.name for each in series])
-    named = tuple(replace(each, name=name) for each, name in zip(series, names, strict=True))
-    return named, dict(zip(names, origins, strict=True))
-
-
-def _header(
-    headers: dict[int, Header], column: int, key: str, about: tuple[str, ...], title: str
-) -> Header:
-    name, labels = headers[column]
-    if len(headers) == 1:
-        return Header(key or name or title, (*about, *labels))
-    name = name or f"Column {column + 1}"
-    # Beside the value of a long table, further columns must not answer to the key alone.
-    is_main = vocabulary.GENERIC.make_up(name)
-    has_main = (
-        any(vocabulary.GENERIC.make_up(other.name) for other in headers.values()) if key else False
-    )
-    return Header(f"{key} {name}".strip(), (*about, *labels) if is_main or not has_main else labels)
-
-
-def _shown_as_percent(grid: Grid, proposal: Unit) -> bool:
-    """A workbook stores 3.25% as 0.0325, whatever its heading says."""
-    return grid.stored is not None and proposal == "fraction"
-
-
-def _marked_missing(
-    grid: Grid, rows: Positions, column: int, values: Values, mark: str | None
-) -> np.typing.NDArray[np.bool_]:
-    if mark is None:
-        return np.zeros(len(rows), bool)
-    marked = np.asarray(grid.plain[rows, column] == mark.strip())
-    try:
-        return np.asarray(marked | (values == float(mark.replace(",", "."))))
-    except ValueError:
-        return marked
-
-
-def _unread(grid: Grid, layout: Layout, rows: Positions, column: int) -> tuple[str, ...]:
-    rows = rows[grid.kind[rows, column] > Kind.MISSING]
-    if not len(rows):
-        return ()
-    return (
-        f"Cells that are not numbers were taken as missing: {len(rows)}, the first being "
-        f"{grid.quote(rows[0], column)} in {'column' if layout.across else 'row'} {rows[0] + 1}.",
-    )

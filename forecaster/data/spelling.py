@@ -117,7 +117,7 @@ class DateShape(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def date_shape(shape: str) -> DateShape | None:
-    if len(shape) > LONGEST or "99" not in shape:
+    if len(shape) > LONGEST or "9" not in shape or shape.endswith((",", "-", "/")):
         return None
     shape = re.sub(r"""^[\s'"=]+|[\s"*]+$""", lambda match: " " * len(match[0]), shape).rstrip()
     shape, timed = TIME.subn(lambda match: " " * len(match[0]), shape)
@@ -133,7 +133,7 @@ def date_shape(shape: str) -> DateShape | None:
         return DateShape("ymd", ((at, at + 4), (at + 4, at + 6), (at + 6, at + 8)))
     if len(words) == 1:
         return _worded(words[0], sizes, spans, shape.strip())
-    if words or not (marked or re.search("9[-/.] ?9", shape)):
+    if words or "99" not in shape or not (marked or re.search("9[-/.] ?9", shape)):
         return None
     if sizes in ("422", "224", "222") and (marked or not re.search("9[ ,]+9", shape)):
         return DateShape("ymd" if sizes == "422" or marked else "abc", spans)

@@ -2,20 +2,22 @@
 
 import csv
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import charset_normalizer
 
 from forecaster.data.aligned import split_aligned
 from forecaster.data.choices import SEPARATORS, Choices
-from forecaster.data.grid import Grid, grid_of
+from forecaster.data.grid import Grid, grid_in_batches, grid_of
 from forecaster.data.limits import check_cells
 from forecaster.data.spelling import NINES, Kind, kind_of, plain
 from forecaster.errors import ForecasterError
 
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1252", "cp932"]
-SAMPLE = 40  # lines from each of the start, the middle and the end
+SAMPLE = 40  # lines from each third of the file
 OTHER_FORMATS = {
     r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body|table|meta|div|script)": (
         "The file is a web page (HTML), not a table of data. Download the data itself, "
@@ -59,16 +61,31 @@ def split_text(text: str, separator: str | None) -> Grid:
     if re.fullmatch('"?sep=."?', lines[0].strip(" "), re.IGNORECASE):
         lines[0] = ""  # Excel's hint, which the guess does not need
     separator = separator or _guess_separator(lines)
-    return replace(grid_of(_split(lines, separator)), separator=separator, cut=cut)
+    if separator == "spaces" or '"' in text:
+        grid = grid_of(_split(lines, separator))
+    else:
+        grid = _unquoted(lines, SEPARATORS[separator])
+    return replace(grid, separator=separator, cut=cut)
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
+def _unquoted(lines: list[str], mark: str) -> Grid:
+    """One split for many lines, which spares a list for each."""
+    most = max(line.count(mark) for line in lines)
+
+    def cells_of(part: Sequence[str]) -> list[str]:
+        return mark.join(line + mark * (most - line.count(mark)) for line in part).split(mark)
+
+    return grid_in_batches(lines, most + 1, cells_of)
+
+
+def _split(lines: list[str], separator: str) -> Sequence[Sequence[str]]:
     if separator == "spaces":
         return split_aligned(lines)
     mark = SEPARATORS[separator]
     with suppress(csv.Error):
         ended = (line + "\n" for line in lines)
-        rows = list(csv.reader(ended, delimiter=mark, skipinitialspace=True))
+        # The garbage collector stops visiting tuples of text, but not lists.
+        rows = list(map(tuple, csv.reader(ended, delimiter=mark, skipinitialspace=True)))
         if len(rows) == len(lines) or not any(_swallows_data(row, mark) for row in rows):
             return rows
     return [_split_line(line, mark) for line in lines]
@@ -81,7 +98,7 @@ def _split_line(line: str, mark: str) -> list[str]:
     return line.replace('"', "").split(mark)
 
 
-def _swallows_data(row: list[str], mark: str) -> bool:
+def _swallows_data(row: Sequence[str], mark: str) -> bool:
     """Whether a quote that was never closed has drawn lines of data into a cell."""
     inner = (line for cell in row for line in cell.split("\n")[1:])
     return any(
@@ -91,11 +108,9 @@ def _swallows_data(row: list[str], mark: str) -> bool:
 
 def _guess_separator(lines: list[str]) -> str:
     """The separator that leaves the most characters in dates and numbers."""
-    filled = [line for line in lines if line.strip()]
-    middle = len(filled) // 2
-    if len(filled) > 3 * SAMPLE:
-        filled = filled[:SAMPLE] + filled[middle : middle + SAMPLE] + filled[-SAMPLE:]
-    sample = [line[:400] for line in filled]
+    third = len(lines) // 3
+    parts = (lines[:third], lines[third : 2 * third], lines[2 * third :])
+    sample = [line[:400] for part in parts for line in islice(filter(str.strip, part), SAMPLE)]
     present = [name for name, mark in SEPARATORS.items() if any(mark in line for line in sample)]
     scores = {name: _recognised(_split(sample, name)) for name in present}
     scores["none"] = _recognised(_split(sample, "none"), (Kind.NUMBER,))
@@ -109,7 +124,9 @@ def _guess_separator(lines: list[str]) -> str:
     return best
 
 
-def _recognised(rows: list[list[str]], kinds: tuple[Kind, ...] = (Kind.NUMBER, Kind.DATE)) -> int:
+def _recognised(
+    rows: Sequence[Sequence[str]], kinds: tuple[Kind, ...] = (Kind.NUMBER, Kind.DATE)
+) -> int:
     shapes = (plain(cell).strip().translate(NINES) for row in rows for cell in row)
     return sum(len(shape) for shape in shapes if kind_of(shape) in kinds)
 

@@ -29,9 +29,10 @@ def stated_unit(texts: Iterable[str]) -> Unit | None:
 
 
 def proposed_unit(name: str, values: NDArray[np.float64]) -> Unit:
-    size = np.quantile(np.abs(values), 0.95, method="lower")
-    # Rates near zero in percent are usually written to two decimals.
-    if size < 0.25 and not np.allclose(values, np.round(values, 2), rtol=0, atol=1e-9):
+    size = np.quantile(np.abs(values), 0.95, method="higher")
+    # Rates near zero in percent are usually written to two decimals, and none has been -3 %.
+    fine = not np.allclose(values, np.round(values, 2), rtol=0, atol=1e-9)
+    if size < 0.25 and fine and values.min() > -0.03:
         return "fraction"
     is_rate = vocabulary.RATE.within(name)
     if size <= 30 or (is_rate and size <= 100):

@@ -20,7 +20,7 @@ class Words:
 
 def _bare(text: str) -> str:
     spaced = re.sub("(?<=[a-z])(?=[A-Z][a-z])", " ", text[:300])
-    return re.sub(r"[\s_:#().\[\]-]+", " ", word_of(spaced)).strip()
+    return re.sub(r"[\s_:#<>().\[\]-]+", " ", word_of(spaced)).strip()
 
 
 YEAR = Words("year|yr|yyyy|jahr|annee|an|ano|anno|jaar|ar|年")
@@ -43,11 +43,12 @@ ABOUT = Words(
 )
 UNIT = Words("units?|einheit|unite|unidad|unita|unit measure|uom|単位")
 GENERIC = Words("(obs )?values?|wert|valeur|valor|px last|last price")
-KEY = Words("series|series (id|name|key)|ticker|symbol|tenor|maturity|term|instrument|country")
+KEY = Words("series|series (id|name|key)|ticker|symbol|tenor|maturity|term|instrument|country|id")
 # Numbers that describe a row, as in the SDMX standard, and are not observations.
 ATTRIBUTE = Words(
-    r"decimals|unit mult|(\w+ )*(id|flags?|status|footnotes?)|coordinate|week|weekday"
+    r"decimals|unit mult|(\w+ )*(id|flags?|status|footnotes?)|coordinate|week|weekday|time"
 )
+STATUS = Words("status|flags?|footnotes?|revision")
 NOTE = Words("notes?|source|quelle|bemerkung|hinweis|remarks?|comments?|nb")
 PERCENT = Words("%|percent|per cent|percentage|pct|prozent|pourcent(age)?|porcentaje|procent|pcpa")
 BASIS_POINTS = Words("bps?|basis points?|basispunkte?|points? de base")

@@ -113,12 +113,13 @@ def _column_number(letters: bytes) -> int:
 
 
 def _grid(name: str, rows: list[list[Any]]) -> Grid:
-    # Fifteen digits are what a spreadsheet shows; the exact number is kept in `stored`.
+    # Fifteen digits are what a spreadsheet shows; the exact number is kept beside them.
     texts = [[f"{c:.15g}" if type(c) is float else _text(c) for c in row] for row in rows]
     grid = grid_of(texts)
     numbers = [cell if type(cell) is float else math.nan for row in rows for cell in row]
-    stored = np.reshape(numbers or [math.nan], grid.kind.shape)
-    return replace(grid, stored=stored, sheet=name)
+    exact = np.reshape(numbers or [math.nan], grid.kind.shape)
+    stored = ~np.isnan(exact)
+    return replace(grid, number=np.where(stored, exact, grid.number), stored=stored, sheet=name)
 
 
 def _text(cell: object) -> str:

@@ -66,6 +66,12 @@ def test_a_name_stays_text(run):
     assert shown.startswith("[bold]x ]0;y\n")
 
 
+def test_a_name_that_the_output_cannot_encode():
+    text = "Date,金利\n2023-03-14,1\n".encode()
+    result = CliRunner(charset="cp1252").invoke(main, ["inspect", "-"], input=text)
+    assert result.stdout.startswith(r"\u91d1\u5229")
+
+
 def test_standard_input():
     result = CliRunner().invoke(main, ["inspect", "-", "--json"], input=TEXT)
     assert len(ends(result)) == 2

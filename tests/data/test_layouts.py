@@ -1,5 +1,6 @@
 """Each layout that users bring, as a small file with made-up values."""
 
+import calendar
 import csv
 from pathlib import Path
 
@@ -30,12 +31,13 @@ def contents(table):
 
 LAYOUTS = {
     "settings above, newest first": (
-        "Security,XY1M Index\nStart Date,2/1/2023 0:00\n,\nDate,PX_LAST\n3/15/2023,2.75\n3/14/2023,2.5",
+        "Security,XY1M Index\nStart Date,2/1/2023 0:00\n,\nDate,PX_LAST\n"
+        "3/15/2023,2.75\n3/14/2023,2.5",
         {"XY1M Index": {A: 2.5, B: 2.75}},
     ),
     "names some rows above": (
         "Start Date\t2001-01-01\t\n\tXY1M\tXY9M\nDates\tPX_LAST\tPX_LAST\n"
- f"{A}\t#N/A N/A\t1.5\n{B}\t2\t3",
+        f"{A}\t#N/A N/A\t1.5\n{B}\t2\t3",
         {"XY1M": {B: 2}, "XY9M": {A: 1.5, B: 3}},
     ),
     "a name that spans columns": (
@@ -48,7 +50,7 @@ LAYOUTS = {
     ),
     "long form": (
         '"Date";"D0";"Value"\n"2022-05";"TN";"0.5"\n"2022-05";"6M";\n'
- '"2022-06";"TN";"0.6"\n"2022-06";"6M";"0.9"',
+        '"2022-06";"TN";"0.6"\n"2022-06";"6M";"0.9"',
         {"TN": {"2022-05-01": 0.5, "2022-06-01": 0.6}, "6M": {"2022-06-01": 0.9}},
     ),
     "long form, tenors as numbers": (
@@ -84,6 +86,22 @@ LAYOUTS = {
         "2018 7 0.85\n2018 8 0.9",
         {"Series": {"2018-07-01": 0.85, "2018-08-01": 0.9}},
     ),
+    "a column for each month": (
+        f"Year,{','.join(calendar.month_abbr[1:])}\n2018{',1.5' * 12}\n2019,2.5",
+        {"Series": {f"2018-{m:02}-01": 1.5 for m in range(1, 13)} | {"2019-01-01": 2.5}},
+    ),
+    "years, quarters and months in one column": (
+        "Title,Rate\n2018,9\n2018 Q1,8\n2018 JAN,1\n2018 FEB,2",
+        {"Rate": {"2018-01-01": 1, "2018-02-01": 2}},
+    ),
+    "more statistics than rows": (
+        f"High,3,{A}\nLow,2,{B}\nOpen,2,{C}\nDate,Rate\n{A},2.5\n{B},2.75",
+        RATE,
+    ),
+    "spaces after commas": (
+        f"Date, Term, Rate\n{A}, ON, 1.5\n{A}, 3M, 2",
+        {"ON": {A: 1.5}, "3M": {A: 2}},
+    ),
     "day numbers": ("Date;Rate\n44999;2.5\n45000;2.75", RATE),
     "day numbers without header": ("44999,2.5\n45000,2.75", {"Series": RATE["Rate"]}),
     "titles and no header": (
@@ -118,7 +136,7 @@ LAYOUTS = {
     "equal names": (f"Date,x,x\n{A},1,2", {"x": {A: 1}, "x (2)": {A: 2}}),
     "aligned, with a hole": (
         "Notes:  made up, 2023\n\nDate          3 Mo    10 Yr\n"
- "14 Mar 2023           3.50\n15 Mar 2023   2.75    3.60",
+        "14 Mar 2023           3.50\n15 Mar 2023   2.75    3.60",
         {"3 Mo": {B: 2.75}, "10 Yr": {A: 3.5, B: 3.6}},
     ),
     "a Markdown table": (f"| Date | Rate |\n|---|--:|\n| {A} | 2.5 |\n| {B} | 2.75 |", RATE),
@@ -147,6 +165,7 @@ def test_layout(layout):
             "14 Mar 2023",
             "14-MAR-23",
             "20230314",
+            "14032023",
             "3/14/23",
             "14.3.2023",
             "14-03-2023",
@@ -190,7 +209,14 @@ def test_two_digit_years_stay_in_order_over_a_century():
             ("1 234,5", 1234.5),
             ("+.5", 0.5),
         ),
-        *(("1,234.5", 1234.5), ("1.234,5", 1234.5), ("1'234.5", 1234.5), ("1e-3", 0.001)),
+        *(
+            ("1,234.5", 1234.5),
+            ("1.234,5", 1234.5),
+            ("1'234.5", 1234.5),
+            ("1e-3", 0.001),
+            ("€ 2,5", 2.5),
+            ("0.30000000000000004", 0.1 + 0.2),
+        ),
         *(
             ("0,435", 0.435),
             ("3,894", 3.894),
