@@ -29,7 +29,7 @@ class Finding:
 
 def findings_of(series: Series) -> tuple[Finding, ...]:
     """In order of date."""
-    if len(series.values) < 3:
+    if len(series.values) < 5:
         return ()
     with np.errstate(all="ignore"):
         found = [*_gaps(series), *_stale_runs(series), *_outliers(series), *_unit_changes(series)]

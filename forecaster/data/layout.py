@@ -227,7 +227,11 @@ def _without_preamble(grid: Grid, rows: Positions, choices: Choices) -> Position
     regular = np.flatnonzero(~(kinds[:, numeric] >= Kind.DATE).any(axis=1))
     if choices.first_row or not len(regular):
         return rows
-    span = np.arange(rows[regular[0]], rows[regular[-1]] + 1)
+    end = rows[regular[-1]] + 1
+    # A mistyped last value is no footer: among the rows, it gets a warning.
+    following = " ".join(grid.plain[end : end + 1, numeric].flat)
+    end += bool(choices.footer_rows is None and re.search(r"^\S*\d", following))
+    span = np.arange(rows[regular[0]], end)
     return span[grid.kind[span].any(axis=1)]
 
 

@@ -41,7 +41,9 @@ def read_text(content: bytes, choices: Choices) -> Grid:
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
-        match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+        matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1)
+        # The library ranks by likeness to prose, which puts cp1252 first for a Unicode minus.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise ForecasterError("The file is not text in a known encoding.", "encoding")
         return str(match), match.encoding

@@ -1,5 +1,6 @@
 """The unit of a series: what its file says, or else what its values suggest."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
 from forecaster.data.series import Unit
+from forecaster.data.spelling import plain
 
 STATED: dict[Unit, vocabulary.Words] = {
     "basis points": vocabulary.BASIS_POINTS,
@@ -14,6 +16,8 @@ STATED: dict[Unit, vocabulary.Words] = {
     "fraction": vocabulary.FRACTION,
     "none": vocabulary.NOT_A_RATE,
 }
+# "Cut by 25 basis points" and "a 5% coupon" say nothing of the values.
+AMOUNT = re.compile(r"\b[0-9]{1,3}(%| basis points| ?bps?\b| percent)")
 IN_PERCENT: dict[Unit, float] = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
 
 
@@ -23,9 +27,12 @@ def is_unit(cell: str) -> bool:
 
 
 def stated_unit(texts: Iterable[str]) -> Unit | None:
-    """The unit that any of these header cells or captions names."""
-    spaced = [text.replace("%", " % ").replace("\uff05", " % ") for text in texts]
-    return next((u for u, words in STATED.items() if any(map(words.within, spaced))), None)
+    """The unit in the first header cell or caption that names one. A bare unit comes first."""
+    for text in sorted(texts, key=lambda text: not is_unit(text)):
+        spaced = AMOUNT.sub(" ", plain(text)).replace("%", " % ")
+        if unit := next((u for u, words in STATED.items() if words.within(spaced)), None):
+            return unit
+    return None
 
 
 def proposed_unit(name: str, values: NDArray[np.float64]) -> Unit:

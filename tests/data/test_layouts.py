@@ -146,6 +146,7 @@ LAYOUTS = {
     "a header of two lines": (f'Date,"Rate\n(%)"\n{A},2.5', {"Rate (%)": {A: 2.5}}),
     "repeats that agree": (f"Date,Rate\n{B},2.75\n{A},2.5\n{B},2.75", RATE),
     "one column": ("1.5\n-0.25\n0\n", {"Series": [1.5, -0.25, 0]}),
+    "one column with a Unicode minus": ("rate\n1.25\n\u22120.1\n", {"rate": [1.25, -0.1]}),
     "one column of decimal commas": ("Zins\n0,435\n1,250\n", {"Zins": [0.435, 1.25]}),
     "an undated table": ("n,x\n1,10\n2,30\n3,20", {"x": [10, 30, 20]}),
 }
@@ -276,6 +277,7 @@ def test_firsts_of_months_over_two_years_settle_the_order():
         (f"Date,Rate\n{A},2\n{B},2..5", '"2..5" in row 3'),
         (f"Date,Rate\n{A},2\n{B},3\nDate,Other\n{A},4", "Another table, in rows 5"),
         (f"Date,Rate\n{A},2.25\n{B},2.", "cut short"),
+        ("Rate\n1.5\n2.5\n3..5\n", '"3..5" in row 4'),
     ],
 )
 def test_what_is_left_out_is_reported(text, told):
@@ -330,6 +332,7 @@ def test_only_holiday_zeros_are_dropped(values, kept):
         ("Yields in per cent\nDate,Rate", "45", "percent", True),
         ("Date,Rate", "0.032", "fraction", False),
         ("Date,Rate", "3.2", "percent", False),
+        ("Cut by 25 basis points\nDate,Rate", "3.2", "percent", False),
         ("Date,Rate", "320", "basis points", False),
         ("Date,90th percentile", "5120", "none", False),
     ],
