@@ -229,7 +229,8 @@ def _without_preamble(grid: Grid, rows: Positions, choices: Choices) -> Position
         return rows
     end = rows[regular[-1]] + 1
     # A mistyped last value is no footer: among the rows, it gets a warning.
-    following = " ".join(grid.plain[end : end + 1, numeric].flat)
+    worded = grid.kind[end : end + 1, numeric] == Kind.TEXT
+    following = " ".join(grid.plain[end : end + 1, numeric][worded])
     end += bool(choices.footer_rows is None and re.search(r"^\S*\d", following))
     span = np.arange(rows[regular[0]], end)
     return span[grid.kind[span].any(axis=1)]
