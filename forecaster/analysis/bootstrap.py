@@ -13,7 +13,7 @@ from forecaster.model.fitting import Fit, Problem
 from forecaster.model.network import Floats, Indices, Mask
 from forecaster.model.symmetry import representative
 
-FULL_DATA_STARTS = 10
+FULL_DATA_ROUNDS = (range(6), range(6, 10), range(10, 14), range(14, 18))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,16 +64,31 @@ def fit_members(
     return workers.map("Fitting the networks", fit, range(training.settings.replicates))
 
 
+def best_fit(training: Training, problem: Problem, workers: Workers) -> Fit:
+    """To all rows: the best of some random starts, then of that with one unit drawn afresh.
+
+    For the same number of fits, redrawing a unit finds lower optima than more random starts do.
+    """
+    once = np.ones(training.blocks.rows, np.int64)
+    best: Fit | None = None
+
+    def attempt(number: int) -> Fit:
+        rng = training.rng(Stream.FULL_DATA, number)
+        start = problem.random_weights(rng)
+        if best is not None:
+            start = problem.with_unit_from(start, best.weights, number)
+        return problem.fit(start, once, training.settings.iterations, workers.stop_flag)
+
+    for numbers in FULL_DATA_ROUNDS:
+        found = workers.map("Fitting the full data", attempt, numbers)
+        best = min([*found, best or found[0]], key=lambda fit: fit.objective)
+    assert best
+    return best
+
+
 def run_bootstrap(training: Training, problem: Problem, workers: Workers) -> Bootstrap:
     """Errors on different resamples cannot be compared, so each member meets its own restart."""
-    iterations, once = training.settings.iterations, np.ones(training.blocks.rows, np.int64)
-
-    def fit_all_rows(attempt: int) -> Fit:
-        start = problem.random_weights(training.rng(Stream.FULL_DATA, attempt))
-        return problem.fit(start, once, iterations, workers.stop_flag)
-
-    attempts = workers.map("Fitting the full data", fit_all_rows, range(FULL_DATA_STARTS))
-    best = min(attempts, key=lambda fit: fit.objective)
+    iterations, best = training.settings.iterations, best_fit(training, problem, workers)
 
     def restart(member: int) -> tuple[Floats, float]:
         found = problem.fit(best, _counts(training, member), iterations, workers.stop_flag)

@@ -138,7 +138,8 @@ class ModelDensity(Density):
         return float(self.outputs.std(ddof=1))
 
     def quantile(self, levels: ArrayLike) -> Floats:
-        return np.quantile(self.outputs, np.asarray(levels, np.float64))
+        """At rank p (B + 1). NumPy's usual ranks would leave a 90 % interval short of 90 %."""
+        return np.quantile(self.outputs, np.asarray(levels, np.float64), method="weibull")
 
 
 class OutcomeDensity(Density):

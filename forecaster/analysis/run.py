@@ -12,12 +12,13 @@ from forecaster.analysis.blocks import blocks_for
 from forecaster.analysis.bootstrap import Bootstrap, Members, members_of, run_bootstrap
 from forecaster.analysis.density import Kernel, ModelDensity, OutcomeDensity, error_kernel
 from forecaster.analysis.likelihood import ErrorBar, error_bar
+from forecaster.analysis.linking import grow_tree
 from forecaster.analysis.origin import Origin, locate
 from forecaster.analysis.rows import lagged_rows, network_of
 from forecaster.analysis.selection import Finding, Selection, select
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.training import Training
-from forecaster.analysis.tree import Tree, grow_tree
+from forecaster.analysis.tree import Tree
 from forecaster.analysis.validation import choose_decay, out_of_sample_errors
 from forecaster.analysis.workers import Workers
 from forecaster.data.series import Series

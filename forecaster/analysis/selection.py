@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
+from forecaster.analysis.tree import Tree
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Indices, Mask
-
-if TYPE_CHECKING:
-    from forecaster.analysis.tree import Tree
 
 STUCK_MARGIN = 0.03  # by which a stuck fit's objective exceeds its restart's
 MOST_AUTOMATIC_CLUSTERS = 12

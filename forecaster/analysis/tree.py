@@ -1,16 +1,11 @@
 """The members' cluster tree, and its cuts."""
 
-import time
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.cluster import hierarchy
 
-from forecaster.analysis.settings import Settings
-from forecaster.analysis.workers import Workers
-from forecaster.model.distance import Distances
-from forecaster.model.network import Floats, Indices, Mask, Network
+from forecaster.model.network import Floats, Indices, Mask
 
 MOST_CLUSTERS = 24  # in a cut that the user makes
 
@@ -68,21 +63,3 @@ class Tree:
         for split in range(1, len(cuts)):
             cuts[split:, self.under(self.children[-split, 1])] = split
         return cuts
-
-
-def grow_tree(network: Network, weights: Floats, settings: Settings, workers: Workers) -> Tree:
-    began = time.perf_counter()
-    distances = Distances(network, weights)
-    last = len(weights) - 1
-
-    def both_ends(member: int) -> dict[int, Floats]:
-        """A long row and a short one, so that tasks are equal and progress is even."""
-        return {row: distances.after(row, workers.stop_flag) for row in (member, last - member)}
-
-    pairs = workers.map("Measuring distances", both_ends, range(last // 2 + 1))
-    found = {member: row for pair in pairs for member, row in pair.items()}
-    condensed = np.concatenate([found[member] for member in range(last)])
-    seconds = time.perf_counter() - began
-    return Tree(
-        np.asarray(hierarchy.linkage(condensed, settings.linkage)), distances.exact, seconds
-    )

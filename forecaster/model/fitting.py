@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from forecaster.model.kernel import graph_of
 from forecaster.model.network import Floats, Indices, Network
 from forecaster.model.optimiser import minimise
+from forecaster.model.symmetry import unit_vectors
 
 DENSE_LIMIT = 250  # weights; above it, updating a full inverse Hessian costs more than it saves
 DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
@@ -62,6 +63,15 @@ class Problem:
 
     def random_weights(self, rng: Generator) -> Floats:
         return self.network.uncentred(self._reach * rng.uniform(-1, 1, self.network.size))
+
+    def with_unit_from(self, donor: Floats, weights: Floats, turn: int) -> Floats:
+        """`weights` with one first-layer unit, taken in turns, from `donor`. It starts out faint."""
+        network = self.network
+        unit = unit_vectors(network, 0)[turn % network.hidden[0]]
+        mixed = network.centred(weights)
+        mixed[unit] = donor[unit]
+        mixed[unit[1 + network.inputs :]] /= 10
+        return network.uncentred(mixed)
 
     def fit(
         self,

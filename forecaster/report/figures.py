@@ -32,6 +32,10 @@ class Figures:
         decimals = _decimals((factor or 1) * run.outcome.standard_deviation, 2)
         return cls(factor, "%", max(2, min(decimals, 4))) if factor else cls(1.0, "", decimals)
 
+    def rounded(self, value: float) -> float:
+        """The nearest value that is written in full."""
+        return round(self.factor * value, self.decimals) / self.factor
+
     def number(self, value: float, extra: int = 0) -> str:
         return f"{self.factor * value:z.{self.decimals + extra}f}"
 
@@ -56,6 +60,10 @@ def day(moment: Moment) -> str:
     if isinstance(moment, date):
         return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
     return f"observation {moment:,}"
+
+
+def on(moment: Moment) -> str:
+    return f"{'on' if isinstance(moment, date) else 'at'} {day(moment)}"
 
 
 def chance(probability: float) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import moment_of
-from forecaster.report.figures import Figures, counted, day
+from forecaster.report.figures import Figures, counted, on
 
 if TYPE_CHECKING:
     from forecaster.analysis.run import Run
@@ -64,7 +64,7 @@ def age(run: Run, today: date) -> str:
     """Where the data ends, and how long ago if the forecast starts there and a value is overdue."""
     series = run.series
     last = moment_of(series, len(series.values) - 1)
-    ends = f"data ends {day(last)}"
+    ends = f"data ends {on(last)}"
     if not isinstance(last, date) or last != run.origin.as_of or series.dates is None:
         return ends
     days, spacing = (today - last).days, int(np.diff(series.dates[-10:]).max().astype(int))

@@ -4,11 +4,13 @@ import csv
 import html
 import io
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QGuiApplication, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
 
+Field = TypeVar("Field", bound=QWidget)
 Cells = Iterable[Sequence[object]]
 
 
@@ -57,6 +59,21 @@ class Line(Label):
         )
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class _UndoPasser(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        return event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+            QKeySequence.StandardKey.Redo
+        )
+
+
+def pass_undo(field: Field) -> Field:
+    """Undo in this field takes back the document's last edit, not a keystroke."""
+    field.installEventFilter(_UndoPasser(field))
+    return field
 
 
 def tooltip(text: str) -> str:

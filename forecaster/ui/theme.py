@@ -86,7 +86,7 @@ def style_sheet() -> str:
     QToolBar {{ border: none; border-bottom: 1px solid {t.line}; padding: 0 8px; spacing: 4px;
                 background: {t.panel}; }}
     QMenuBar {{ background: {t.panel}; }}
-    QTabBar::tab {{ padding: 0 14px; height: 26px; color: {t.muted}; 
+    QTabBar::tab {{ padding: 0 14px; height: 26px; color: {t.muted};
                     border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
@@ -96,6 +96,8 @@ def style_sheet() -> str:
     QTableView {{ border: 1px solid {t.line}; background: {t.panel}; color: {t.text};
                   selection-background-color: {blend(t.accent, 0.2).name()};
                   selection-color: {t.text}; }}
+    QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
+        border: 1px solid {t.muted}; background: {t.panel}; width: 12px; height: 12px; }}
     QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 4px 5px;
                             background: {t.panel}; color: {t.muted}; }}
     QPushButton[role="card"] {{ border: 1px solid {t.line}; border-radius: 6px;

@@ -109,7 +109,7 @@ class Window(QMainWindow):
                 "&File", "&Open…", "Ctrl+O", self._ask_for_file, "mdi6.folder-open-outline"
             ),
             "quit": Command("&File", "&Quit", "Ctrl+Q", self.close),
-            "undo": Command("&Edit", "&Undo", "Ctrl+Z", controller.undo),
+            "undo": Command("&Edit", "&Undo", "Ctrl+Z", self._undo),
             "redo": Command("&Edit", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", controller.redo),
             "auto": Command(
                 "&Edit", "&Automatic selection", "Ctrl+0", results.select_automatically
@@ -149,13 +149,17 @@ class Window(QMainWindow):
                 bar.addAction(action)
             if name == "open":
                 self._recent_menu = menus[command.menu].addMenu("Open &recent")
-                examples = menus[command.menu].addMenu("&Examples")
+                self.examples = menus[command.menu].addMenu("&Examples")
                 for example in EXAMPLES:
-                    examples.addAction(example.title, partial(self._open_example, example.open))
+                    self.examples.addAction(
+                        example.title, partial(self._open_example, example.open)
+                    )
 
         themes, group = menus["&View"].addMenu("&Theme"), QActionGroup(self)
         for choice in theme.CHOICES:
-            action = group.addAction(themes.addAction(f"&{choice}", partial(self.set_theme, choice)))
+            action = group.addAction(
+                themes.addAction(f"&{choice}", partial(self.set_theme, choice))
+            )
             action.setCheckable(True)
             action.setChecked(choice == self._theme)
 
@@ -176,7 +180,7 @@ class Window(QMainWindow):
     def _show_state(self) -> None:
         controller, history = self.controller, self.controller.history
         for name, is_enabled in {
-            "undo": history and history.past,
+            "undo": history and (history.past or self.page.form.is_unsettled),
             "redo": history and history.future,
             "run": history and not controller.activity,
             "stop": controller.activity,
@@ -186,6 +190,12 @@ class Window(QMainWindow):
         self._tabs_slot.setVisible(bool(history))
         error, source = controller.open_error, f"{self._opening.name}: " if self._opening else ""
         self.problem.say(f"{source * (source[:-2] not in str(error))}{error}" if error else "")
+
+    def _undo(self) -> None:
+        if self.page.form.is_unsettled:
+            self.page.form.discard()
+        else:
+            self.controller.undo()
 
     def _run(self) -> None:
         self.page.form.settle()

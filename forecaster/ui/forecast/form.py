@@ -21,7 +21,7 @@ from forecaster.analysis.settings import DECLARED, PRESETS, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
 from forecaster.ui.forecast.sketch import Sketch
-from forecaster.ui.text import Label, tooltip
+from forecaster.ui.text import Label, pass_undo, tooltip
 
 PAUSE_MS = 500  # after the last keystroke
 WIDTH, LABEL_WIDTH = 236, 84
@@ -111,7 +111,7 @@ class Form(QScrollArea):
             box = QCheckBox()
             box.toggled.connect(partial(self.choose, name))
             return box
-        line = QLineEdit(placeholderText=DECLARED[name].unset)
+        line = pass_undo(QLineEdit(placeholderText=DECLARED[name].unset))
         line.textEdited.connect(partial(self._typing, name))
         line.editingFinished.connect(self.settle)
         return line
@@ -120,7 +120,7 @@ class Form(QScrollArea):
         self._more.setVisible(is_open)
         self.advanced.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
 
-    def _typing(self, name: str) -> None:
+    def _typing(self, name: str, text: str) -> None:
         self._unsettled[name] = ""
         self._pause.start()
         self.typed.emit()
@@ -144,6 +144,14 @@ class Form(QScrollArea):
             except ForecasterError as error:
                 self._unsettled[name] = str(error)
         self._apply(settings, is_typed=True)
+        self._show_problems()
+        self.typed.emit()
+
+    def discard(self) -> None:
+        """Take back what was typed and not applied."""
+        assert self._document
+        self._unsettled.clear()
+        self._show_settings(self._document.settings)
         self._show_problems()
         self.typed.emit()
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from forecaster.analysis.kinds import read_number
-from forecaster.report.figures import chance, counted, day
+from forecaster.report.figures import chance, counted, on
 from forecaster.report.words import age
 from forecaster.ui.forecast.view import View
-from forecaster.ui.text import Label, Line, tooltip
+from forecaster.ui.text import Label, Line, pass_undo, tooltip
 
 NONE = "\N{EN DASH}"
 
@@ -23,7 +23,7 @@ class Headline(QWidget):
         super().__init__()
         self.title, self.basis = Line(scale=1.35, bold=True), Line(role="muted")
         self.median, self.range, self.chance = (Label(scale=1.7, bold=True) for _ in range(3))
-        self.threshold = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.threshold = pass_undo(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight))
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setFixedWidth(62)
         self.threshold.textEdited.connect(self._typed)
@@ -56,8 +56,8 @@ class Headline(QWidget):
 
     def show_run(self, view: View, before: View | None) -> None:
         run, figures = view.forecast.run, view.figures
-        self.title.setText(f"{run.series.name} on {day(run.origin.target_date)}")
-        start = f"{figures.level(run.last_value)} on {day(run.origin.as_of)}"
+        self.title.setText(f"{run.series.name} {on(run.origin.target_date)}")
+        start = f"{figures.level(run.last_value)} {on(run.origin.as_of)}"
         parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
         if run.actual is not None:
             parts.append(f"it turned out {figures.level(run.actual)}")
@@ -100,6 +100,6 @@ class Headline(QWidget):
 
     def _write_threshold(self) -> None:
         figures, threshold = self._view.figures, self._view.threshold
-        level = figures.factor * threshold
-        is_round = math.isclose(level, round(level, figures.decimals))
-        self.threshold.setText(figures.number(threshold) if is_round else f"{level:.6g}")
+        is_round = math.isclose(threshold, figures.rounded(threshold))
+        exact = f"{figures.factor * threshold:.6g}"
+        self.threshold.setText(figures.number(threshold) if is_round else exact)

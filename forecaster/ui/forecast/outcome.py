@@ -104,5 +104,5 @@ class OutcomePlot(Plot):
 
     def drag(self, x: float, y: float, finished: bool) -> None:
         figures = self.shown.figures
-        level = round(float(np.clip(y, *self.view.viewRange()[1])), figures.decimals)
-        self.threshold_dragged.emit(level / figures.factor, self.gesture)
+        level = float(np.clip(y, *self.view.viewRange()[1]))
+        self.threshold_dragged.emit(figures.rounded(level / figures.factor), self.gesture)

@@ -29,7 +29,7 @@ from forecaster.ui.forecast.model_density import ModelPlot
 from forecaster.ui.forecast.outcome import OutcomePlot
 from forecaster.ui.forecast.ticks import Ticks
 from forecaster.ui.forecast.view import View
-from forecaster.ui.text import Label, Line, tooltip
+from forecaster.ui.text import Label, Line, pass_undo, tooltip
 
 GAP = 6
 
@@ -67,7 +67,7 @@ class Results(QWidget):
         self.ticks, self.details = Ticks(), Details()
         self.note, self.warnings = Line(role="muted"), Label(role="warning", wrap=True)
         self.whose, self.verdict = Label(role="accent", bold=True), Label(wrap=True)
-        self.count = QSpinBox(minimum=1, prefix="Clusters: ")
+        self.count = pass_undo(QSpinBox(minimum=1, prefix="Clusters: "))
         self.count.setKeyboardTracking(False)
         self.count.setToolTip(tooltip("Cut the tree into this many clusters."))
         self.auto = _button("Auto", "Return to the automatic selection.")
@@ -143,7 +143,9 @@ class Results(QWidget):
         run = forecast.run
         anew = anew or not before or before.forecast.run is not run
         figures = before.figures if before and not anew else Figures.for_reading(run)
-        threshold = run.last_value if document.threshold is None else document.threshold
+        threshold = (
+            figures.rounded(run.last_value) if document.threshold is None else document.threshold
+        )
         parts = (
             self.headline,
             self.history,

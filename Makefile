@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/installed
+
+# What Qt loads on Debian, and a font for it to draw with.
+QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 \
+	libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core
+TEST_PACKAGES := xvfb xauth
+ON_DISPLAY := xvfb-run -a -s "-screen 0 2800x1800x24"
+
+.PHONY: run test lint benchmarks pictures qt-packages test-packages
+
+run: qt-packages $(READY)
+	$(BIN)/forecaster
+
+test: test-packages $(READY)-dev
+	$(BIN)/pytest
+
+lint: $(READY)-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+benchmarks: test-packages $(READY)-dev
+	@sh scripts/debian-packages r-cran-nnet
+	for name in peers scaling known_networks reading; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(ON_DISPLAY) $(BIN)/python -m benchmarks.window
+
+pictures: test-packages $(READY)-dev
+	$(ON_DISPLAY) $(BIN)/python -m scripts.pictures
+
+qt-packages:
+	@sh scripts/debian-packages $(QT_PACKAGES)
+
+test-packages:
+	@sh scripts/debian-packages $(QT_PACKAGES) $(TEST_PACKAGES)
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/debian-packages python3-venv
+	$(PYTHON) -m venv .venv
+
+$(READY): pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable .
+	touch $@
+
+$(READY)-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable ".[dev]"
+	touch $@ $(READY)

@@ -1,0 +1,1 @@
+"""Timings and accuracy. Run each from the project's root: python -m benchmarks.NAME"""

@@ -1,0 +1,88 @@
+"""The window, timed through real events on a display: xvfb-run python -m benchmarks.window
+
+It starts with an empty cache, so that it also sees the first compile.
+"""
+
+import os
+import resource
+import tempfile
+import time
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from forecaster.ui.app import configure
+from forecaster.ui.window import Window
+from tests.ui.user import User, keep_preferences_in
+
+
+def seconds(action):
+    """To the end of the repainting that it causes."""
+    began = time.perf_counter()
+    action()
+    QApplication.processEvents()
+    return time.perf_counter() - began
+
+
+def watched(name, action):
+    """Reports the longest gap between the ticks of a timer on the GUI thread."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    spent = seconds(action)
+    timer.stop()
+    stall = np.diff([*ticks, time.perf_counter()]).max()
+    print(f"{name}: {spent:.2f} s, longest stall {1000 * stall:.0f} ms", flush=True)
+
+
+def run_again(user):
+    user.click(user.tool("run"))
+    user.wait_for_forecast()
+
+
+def gestures(user):
+    results, rng = user.results, np.random.default_rng(0)
+    tree, outcome, members = results.dendrogram, results.outcome, user.forecast.run.tree.members
+    nodes = 2 * members - 2 - rng.integers(20, size=200)
+    found = {"click": [seconds(partial(user.click, tree, user.branch(node))) for node in nodes]}
+    found["hover"] = [seconds(partial(user.move, tree, user.branch(node))) for node in nodes]
+    user.click(results.auto)
+    user.press(tree, user.cut_grip(user.forecast.selection.cut))
+    cuts = np.tile(np.r_[2:13, 11:0:-1], 9).tolist()
+    found["drag the cut"] = [seconds(partial(user.move, tree, user.cut_grip(n))) for n in cuts]
+    user.release(tree, user.cut_grip(5))
+    start = user.point(outcome, 0.1, results.view.threshold)
+    user.press(outcome, start)
+    steps = [start + QPoint(0, step % 20) for step in range(200)]
+    found["drag the threshold"] = [seconds(partial(user.move, outcome, to)) for to in steps]
+    user.release(outcome, start)
+    for name, times in found.items():
+        median, slow = 1000 * np.quantile(times, [0.5, 0.95])
+        print(f"  {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
+
+
+def main(folder):
+    os.environ["FORECASTER_CACHE"] = folder
+    keep_preferences_in(folder)
+    configure(QApplication([]))
+    user = User(Window())
+    user.wait(lambda: True)
+    watched("First forecast, compiling included", lambda: user.open_example(0))
+
+    from benchmarks.cases import CASES, case
+
+    for replicates in (100, 1000):
+        user.controller.edit(settings=case(*CASES[0], replicates=replicates)[1])
+        user.wait_for_forecast()
+        for _ in range(3):
+            watched(f"{replicates:,} replicates, Run to densities drawn", lambda: run_again(user))
+        gestures(user)
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
+    user.window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)

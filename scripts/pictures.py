@@ -1,0 +1,36 @@
+"""Makes the pictures in the docs: make pictures"""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from forecaster.ui.app import configure
+from forecaster.ui.window import Window
+from tests.ui.user import User, keep_preferences_in
+
+FOLDER = Path("docs/pictures")
+
+
+def main():
+    user = User(Window())
+
+    def save(name):
+        user.move(user.window.status)
+        user.wait(lambda: not user.controller.jobs.is_busy)
+        user.window.grab().save(str(FOLDER / f"{name}.png"))
+
+    user.open_example(0)
+    save("forecast")
+    user.window.set_theme("Dark")
+    user.open_example(2)
+    user.keys("Ctrl+D")
+    save("details")
+    user.window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        keep_preferences_in(scratch)
+        configure(QApplication([]))
+        main()

@@ -1,0 +1,37 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from forecaster.ui.app import configure
+from forecaster.ui.window import Window
+from tests.ui.user import User, keep_preferences_in
+
+
+@pytest.fixture(scope="package")
+def app(qapp):
+    configure(qapp)
+    yield qapp
+    gc.enable()
+
+
+@pytest.fixture
+def user(app, tmp_path):
+    """At a window with settings of its own. A thread that outlives the window fails the test."""
+    keep_preferences_in(tmp_path)
+    before = set(threading.enumerate())
+    user = User(Window())
+    yield user
+    user.window.close()
+    user.window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert set(threading.enumerate()) <= before
+
+
+@pytest.fixture
+def paper(user):
+    """With the 1993 example on the page."""
+    user.open_example(0)
+    return user

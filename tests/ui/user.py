@@ -1,0 +1,121 @@
+"""Works the window as a person does, through mouse and key events. The benchmarks use it too."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def keep_preferences_in(folder):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+
+
+class User:
+    def __init__(self, window, size=(1366, 740)):
+        self.window, self.controller = window, window.controller
+        self.page, self.form, self.results = window.page, window.page.form, window.page.results
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        QTest.qWaitForWindowExposed(window)
+
+    @property
+    def forecast(self):
+        """The one on the page."""
+        return self.results.view.forecast
+
+    def wait(self, condition, seconds=40):
+        """In a real event loop, which lets go of the GIL while it is idle."""
+        deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=1)
+        timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
+        timer.start()
+        loop.exec()
+        timer.stop()
+        assert condition()
+        QApplication.processEvents()
+
+    def wait_for_forecast(self):
+        self.wait(lambda: self.page.is_current and not self.controller.activity)
+
+    def open_example(self, index):
+        if self.window.start.isVisible():
+            self.click(self.window.start.cards[index])
+        else:
+            self.window.examples.actions()[index].trigger()
+        self.wait_for_forecast()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *rest))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *rest))
+        self.wait(lambda: not self.controller.activity)
+
+    def _where(self, widget, point):
+        place = widget.mapTo(self.window, widget.rect().center() if point is None else point)
+        return self.window.windowHandle(), place
+
+    def move(self, widget, point=None):
+        QTest.mouseMove(*self._where(widget, point))
+        QApplication.processEvents()
+
+    def _button(self, action, widget, point, modifiers=PLAIN):
+        handle, place = self._where(widget, point)
+        action(handle, LEFT, modifiers, place)
+        QApplication.processEvents()
+
+    def click(self, widget, point=None, modifiers=PLAIN):
+        self._button(QTest.mouseClick, widget, point, modifiers)
+
+    def press(self, widget, point):
+        self._button(QTest.mousePress, widget, point)
+
+    def release(self, widget, point):
+        self._button(QTest.mouseRelease, widget, point)
+
+    def drag(self, widget, start, end):
+        self.press(widget, start)
+        for step in range(1, 6):
+            self.move(widget, start + (end - start) * (step / 5))
+        self.release(widget, end)
+
+    def keys(self, sequence):
+        QTest.keySequence(self.window.windowHandle(), sequence)
+        QApplication.processEvents()
+
+    def type(self, field, text, enter=True):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def pick(self, choices, text):
+        choices.showPopup()
+        row = choices.model().index(choices.findText(text), 0)
+        choices.view().setCurrentIndex(row)
+        QTest.keyClick(choices.view(), Qt.Key.Key_Return)
+        QApplication.processEvents()
+
+    def tool(self, name):
+        action = self.window.commands[name]
+        return next(each for each in action.associatedObjects() if each.inherits("QToolButton"))
+
+    def point(self, plot, x, y):
+        canvas = plot.canvas()
+        return QPoint(round(canvas.x(x)), round(canvas.y(y)))
+
+    def branch(self, node):
+        """A point on the bar of a merge."""
+        places = self.results.dendrogram.places
+        return self.point(self.results.dendrogram, places.x[node], places.y[node])
+
+    def cut_grip(self, clusters):
+        tree = self.results.dendrogram
+        return self.point(tree, 1.03 * tree.tree.members, tree.places.height_of_cut(clusters))
