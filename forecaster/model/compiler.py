@@ -9,8 +9,9 @@ from forecaster.model.cache import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums may be reordered, which lets them vectorise. Infinity and NaN keep their meaning.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+# No fastmath: it lets freshly compiled code round otherwise than the same code from the cache,
+# and a fit magnifies the last digit into another optimum.
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
 def compiled(function: Function) -> Function:

@@ -65,7 +65,7 @@ class Problem:
         return self.network.uncentred(self._reach * rng.uniform(-1, 1, self.network.size))
 
     def with_unit_from(self, donor: Floats, weights: Floats, turn: int) -> Floats:
-        """`weights` with one first-layer unit, taken in turns, from `donor`. It starts out faint."""
+        """`weights` with one first-layer unit, in turns, from `donor`. It starts out faint."""
         network = self.network
         unit = unit_vectors(network, 0)[turn % network.hidden[0]]
         mixed = network.centred(weights)

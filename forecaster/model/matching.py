@@ -81,23 +81,29 @@ def _choose_logistic(
     so each trial rules out the thresholds on one side of it.
     """
     units, terms, out = room.units, room.terms, parts - 1
-    threshold, barred = 0.0, 1.0
+    barred = 1.0  # dearer than any assignment that keeps to the threshold
     for i in range(count):
-        least = math.inf
         for j in range(count):
-            for flip in range(2):
-                sign, own, incoming = 1.0 - 2 * flip, 0.0, 0.0
-                for part in range(parts):
-                    gap = abs(units[0, i, part] - sign * units[1, j, part])
-                    own = gap if gap > own else own
-                if deep:
-                    for part in range(out):
-                        gap = abs(units[0, i, part] - sign * units[1, j, part])
-                        incoming += gap / 2 if part else gap
-                terms[0, flip, i, j] = own = max(own, incoming)
-                terms[1, flip, i, j] = abs(units[0, i, out] - sign * units[1, j, out]) / 2
-                least, barred = min(least, own), barred + terms[1, flip, i, j]
-        threshold = max(threshold, least)
+            kept = flipped = kept_in = flipped_in = 0.0
+            for part in range(parts):
+                u, v = units[0, i, part], units[1, j, part]
+                kept, flipped = max(kept, abs(u - v)), max(flipped, abs(u + v))
+                if deep and part < out:
+                    share = 0.5 if part else 1.0
+                    kept_in += share * abs(u - v)
+                    flipped_in += share * abs(u + v)
+            u, v = units[0, i, out], units[1, j, out]
+            terms[0, 0, i, j], terms[0, 1, i, j] = max(kept, kept_in), max(flipped, flipped_in)
+            terms[1, 0, i, j], terms[1, 1, i, j] = abs(u - v) / 2, abs(u + v) / 2
+            barred += abs(u) + abs(v)
+
+    threshold = 0.0  # each unit of either network needs some partner
+    for i in range(count):
+        as_row = as_column = math.inf
+        for j in range(count):
+            as_row = min(as_row, terms[0, 0, i, j], terms[0, 1, i, j])
+            as_column = min(as_column, terms[0, 0, j, i], terms[0, 1, j, i])
+        threshold = max(threshold, as_row, as_column)
 
     best, ruled_out = math.inf, -1.0
     while threshold < best:

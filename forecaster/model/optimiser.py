@@ -22,10 +22,16 @@ _DECREASE, _FLATTENING = 1e-4, 0.9  # Wolfe's conditions
 
 @inner
 def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for k in range(len(a)):
-        total += a[k] * b[k]
-    return total
+    """In four sums, so that no addition waits for the one before."""
+    first = second = third = fourth = 0.0
+    for k in range(len(a) // 4):
+        first += a[4 * k] * b[4 * k]
+        second += a[4 * k + 1] * b[4 * k + 1]
+        third += a[4 * k + 2] * b[4 * k + 2]
+        fourth += a[4 * k + 3] * b[4 * k + 3]
+    for k in range(len(a) // 4 * 4, len(a)):
+        first += a[k] * b[k]
+    return (first + second) + (third + fourth)
 
 
 @inner
@@ -64,12 +70,13 @@ def _dense_direction(
     """Update the inverse Hessian H by the step s and gradient change y, and turn -H g into
     the next direction. H y follows from the old direction, so H is multiplied only once."""
     size = len(s)
+    for k in range(size):
+        hy[k], direction[k] = direction[k], 0.0
     for i in range(size):
-        total = 0.0
+        slope = gradient[i]
         for k in range(size):
-            total += inverse[i, k] * gradient[k]
-        hy[i] = total + direction[i]
-        direction[i] = -total
+            direction[k] -= slope * inverse[i, k]
+    _combine(hy, hy, -1.0, direction)
     sy = _dot(s, y)
     if sy <= 0:
         return

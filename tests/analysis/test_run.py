@@ -120,14 +120,14 @@ def test_the_default_gives_a_random_walk_its_true_range():
 
 def test_dropping_stuck_clusters_narrows_the_range_around_a_known_forecast():
     ratios, held = [], []
-    for seed in range(12):
+    for seed in range(20):
         known = known_series(seed)
         done = run(known.series, SETTINGS)
         everyone, kept = forecaster.Forecast(done, done.automatic).model
         ratios.append(kept.standard_deviation / everyone.standard_deviation)
         held.append(kept.interval()[0] <= known.expected[-1] <= kept.interval()[1])
     assert np.mean(ratios) < 0.9
-    assert sum(held) >= 9
+    assert sum(held) >= 14  # at a true rate of 87 %, fewer happen one time in a hundred
 
 
 def test_replacing_stuck_fits_lowers_their_errors_and_reuses_the_fits(bills):

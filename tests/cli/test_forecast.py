@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -72,6 +73,15 @@ def test_bad_input_gives_status_2_and_the_cause(command, options, cause):
     result = command(*options)
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr
+
+
+def test_the_run_that_compiles_gives_what_later_runs_give(sample_file, tmp_path):
+    command = [sys.executable, "-m", "forecaster", "forecast", str(sample_file), "--members"]
+    options = ["--column", "3-month", "--replicates", "10", *PAPER]
+    variables = {**os.environ, "FORECASTER_CACHE": str(tmp_path)}
+    first, second = (subprocess.check_output([*command, *options], env=variables) for _ in "12")
+    assert list(tmp_path.rglob("*.nbc"))
+    assert json.loads(first)["members"] == json.loads(second)["members"]
 
 
 @pytest.mark.parametrize("module", ["forecaster.cli.main", "forecaster.ui.app"])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 import forecaster
 from forecaster.ui import controller
@@ -151,8 +151,8 @@ def test_a_dropped_file_is_forecast_and_its_names_stay_text(user, bills, tmp_pat
     assert QApplication.clipboard().pixmap().size() == plot.size()
     choose("Save…")
     dialog = plot.findChild(QFileDialog)
-    user.type(dialog.findChild(QLineEdit, "fileNameEdit"), str(tmp_path / "history"), enter=False)
-    dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Save).click()
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "history"))
+    user.click_button(dialog, "Save")
     assert (tmp_path / "history.png").read_bytes().startswith(b"\x89PNG")
 
 

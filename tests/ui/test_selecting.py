@@ -18,11 +18,11 @@ def library(bills):
 
 
 def main_branches(library):
-    """The root's two children, as SciPy sees them: node numbers and masks."""
-    root = hierarchy.to_tree(library.run.tree.linkage)
-    return [
-        (each.id, np.isin(np.arange(100), each.pre_order())) for each in (root.left, root.right)
-    ]
+    """The two sides of the tree's most even merge, as SciPy sees them: node numbers and masks."""
+    merges = hierarchy.to_tree(library.run.tree.linkage, rd=True)[1][100:]
+    even = max(merges, key=lambda merge: min(merge.left.count, merge.right.count))
+    sides = even.left, even.right
+    return [(each.id, np.isin(np.arange(100), each.pre_order())) for each in sides]
 
 
 def coloured(plot):

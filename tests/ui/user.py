@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -101,6 +101,12 @@ class User:
         row = choices.model().index(choices.findText(text), 0)
         choices.view().setCurrentIndex(row)
         QTest.keyClick(choices.view(), Qt.Key.Key_Return)
+        QApplication.processEvents()
+
+    def click_button(self, dialog, text):
+        buttons = dialog.findChildren(QAbstractButton)
+        button = next(each for each in buttons if each.text().replace("&", "").startswith(text))
+        QTest.mouseClick(button, LEFT)
         QApplication.processEvents()
 
     def tool(self, name):
