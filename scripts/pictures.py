@@ -17,11 +17,13 @@ def main():
 
     def save(name):
         user.move(user.window.status)
-        user.wait(lambda: not user.controller.jobs.is_busy)
+        user.settle()
         user.window.grab().save(str(FOLDER / f"{name}.png"))
 
     user.open_example(0)
     save("forecast")
+    user.window.tabs.setCurrentIndex(user.window.tabs.count() - 1)
+    save("data")
     user.window.set_theme("Dark")
     user.open_example(2)
     user.keys("Ctrl+D")

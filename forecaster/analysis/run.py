@@ -21,6 +21,7 @@ from forecaster.analysis.training import Training
 from forecaster.analysis.tree import Tree
 from forecaster.analysis.validation import choose_decay, out_of_sample_errors
 from forecaster.analysis.workers import Workers
+from forecaster.data.findings import findings_of
 from forecaster.data.series import Series
 from forecaster.model import warmup
 from forecaster.model.fitting import Problem
@@ -53,6 +54,7 @@ class Run:
     kernel: Kernel
     model: ModelDensity  # of all members
     outcome: OutcomeDensity
+    slips: tuple[str, ...]  # likely mistakes among the fitted values
     seconds: float
 
     @property
@@ -112,6 +114,15 @@ def _fit(origin: Origin, training: Training, workers: Workers) -> Fits:
     return Fits(origin, training, problem, bootstrap, errors, likelihood)
 
 
+def _slips(series: Series, origin: Origin, window: int) -> tuple[str, ...]:
+    fitted = slice(max(0, origin.position + 1 - window), origin.position + 1)
+    start = 0 if series.dates is None else fitted.start  # undated values are named by position
+    dates = None if series.dates is None else series.dates[fitted]
+    found = findings_of(replace(series, values=series.values[start : fitted.stop], dates=dates))
+    grave = (each for each in found if each.sort in ("slip", "unit change"))
+    return tuple(each.message for each in grave if start + each.first >= fitted.start)
+
+
 def run(
     series: Series, settings: Settings, workers: Workers | None = None, earlier: Run | None = None
 ) -> Run:
@@ -132,9 +143,21 @@ def run(
         automatic, finding = select(tree, members.stuck)
     kernel = error_kernel(fits.errors, origin.horizon, members.outputs)
     model, outcome = ModelDensity(members.outputs), OutcomeDensity(members.outputs, kernel)
+    slips = _slips(series, origin, settings.window)
     seconds = time.perf_counter() - began
     return Run(
-        series, settings, fits, members, tree, automatic, finding, kernel, model, outcome, seconds
+        series,
+        settings,
+        fits,
+        members,
+        tree,
+        automatic,
+        finding,
+        kernel,
+        model,
+        outcome,
+        slips,
+        seconds,
     )
 
 

@@ -9,8 +9,7 @@ from forecaster.data.choices import Choices
 from forecaster.data.cleaning import clean
 from forecaster.data.headers import distinct_names
 from forecaster.data.recipe import Edit, Sampling, day_of
-from forecaster.data.series import Series, folded
-from forecaster.data.units import IN_PERCENT
+from forecaster.data.series import IN_PERCENT, Series, folded
 from forecaster.errors import ForecasterError
 
 
@@ -24,8 +23,11 @@ def joined(earlier: Sequence[Series], added: Sequence[Series], title: str) -> li
 
 def appended(
     earlier: Sequence[Series], added: Sequence[Series], repeats: str | None
-) -> list[Series]:
-    """Each added series continues the one of its name. Two lone series need not share a name."""
+) -> tuple[list[Series], list[str]]:
+    """Each added series continues the one of its name. Two lone series need not share a name.
+
+    Also gives what the added series are now called.
+    """
     result = {folded(series.name): series for series in earlier}
     keys = [folded(series.name) for series in added]
     if len(earlier) == len(added) == 1:
@@ -34,7 +36,7 @@ def appended(
         raise ForecasterError("It shares no series with the earlier files. Join it instead.")
     for key, series in zip(keys, added, strict=True):
         result[key] = _continued(result[key], series, repeats) if key in result else series
-    return list(result.values())
+    return list(result.values()), [result[key].name for key in keys]
 
 
 def _continued(first: Series, second: Series, repeats: str | None) -> Series:
@@ -90,7 +92,9 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
     cleaned = clean(series.name, values, dates, Choices(zeros="keep"))
     if not len(cleaned.values):
         raise ForecasterError(f'Every value of "{series.name}" is excluded.')
-    warnings = (*series.warnings, *notes)
+    if len(notes) > 4:
+        notes[3:] = [f"{len(notes) - 3:,} more values were edited."]
+    warnings = (*series.warnings, " ".join(notes))
     return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
 
 

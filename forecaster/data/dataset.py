@@ -9,7 +9,7 @@ from typing import cast
 from forecaster.data import combine
 from forecaster.data.choices import Question
 from forecaster.data.reader import Reading, read
-from forecaster.data.recipe import Recipe, Source
+from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
 from forecaster.data.sources import fetch, title_of
 from forecaster.errors import ForecasterError
@@ -21,32 +21,43 @@ class Dataset:
     contents: tuple[bytes, ...]  # of each source, when it was last fetched
     readings: tuple[Reading, ...]  # of each source
     table: Table
+    unsampled: tuple[Series, ...]  # each of the table's series, before the range and frequency
+    names: tuple[dict[str, str], ...]  # for each source: what its series are called in the table
+    spreads: dict[str, Spread]  # by the name of their series
 
     def with_recipe(self, recipe: Recipe) -> "Dataset":
         """Fetches only sources that are new, and rereads only those whose choices changed."""
-        held = {
-            (s.location, s.text): c for s, c in zip(self.recipe.sources, self.contents, strict=True)
-        }
-        contents = [held.get((s.location, s.text)) or _fetched(s) for s in recipe.sources]
-        return build(recipe, contents, self)
+        return build(recipe, contents_of(recipe, self.recipe, self.contents), self)
 
     def cell_of(self, name: str, at: str) -> tuple[int, int, int] | None:
         """The source, row and column from which a series' value at a date was read."""
         for index, reading in enumerate(self.readings):
-            title = _stem(self.recipe.sources[index])
             for series in reading.table.series:
-                position = combine.position_at(series, at)
-                if name in (series.name, f"{series.name} ({title})") and position is not None:
-                    return index, *reading.cell_of(series.name, position)
+                if self.names[index][series.name] == name:
+                    position = combine.position_at(series, at)
+                    if position is not None:
+                        return index, *reading.cell_of(series.name, position)
         return None
 
+    def value_in(self, source: int, row: int, column: int) -> tuple[str, str] | None:
+        """The series and date of the value that was read from a cell."""
+        if not (found := self.readings[source].value_in(row, column)):
+            return None
+        series, position = found
+        return self.names[source][series.name], series.name_of(position)
 
-def fetch_all(recipe: Recipe) -> list[bytes]:
-    return [_fetched(source) for source in recipe.sources]
+
+def contents_of(
+    recipe: Recipe, earlier: Recipe | None = None, contents: Sequence[bytes] = ()
+) -> tuple[bytes, ...]:
+    """Sources whose `contents` an `earlier` recipe has are not fetched again."""
+    sources = earlier.sources if earlier else ()
+    held = {(s.location, s.text): c for s, c in zip(sources, contents, strict=True)}
+    return tuple(held.get((s.location, s.text)) or _fetched(s) for s in recipe.sources)
 
 
 def open_dataset(recipe: Recipe) -> Dataset:
-    return build(recipe, fetch_all(recipe))
+    return build(recipe, contents_of(recipe))
 
 
 def build(recipe: Recipe, contents: Sequence[bytes], earlier: Dataset | None = None) -> Dataset:
@@ -58,20 +69,35 @@ def build(recipe: Recipe, contents: Sequence[bytes], earlier: Dataset | None = N
     readings: list[Reading] = []
     series: list[Series] = []
     warnings: list[str] = []
+    names: list[dict[str, str]] = []
     for index, (source, content) in enumerate(zip(recipe.sources, contents, strict=True)):
         with _blamed_on(source, index):
             reading = known.get((source, content)) or read(content, source.choices, _stem(source))
+            added = reading.table.series
             if source.append and series:
-                series = combine.appended(series, reading.table.series, source.choices.repeats)
+                series, called = combine.appended(series, added, source.choices.repeats)
             else:
-                series = combine.joined(series, reading.table.series, _stem(source))
+                series = combine.joined(series, added, _stem(source))
+                called = [each.name for each in series[-len(added) :]]
+        names.append(dict(zip((each.name for each in added), called, strict=True)))
         readings.append(reading)
         prefix = f"{title_of(source)}: " if len(recipe.sources) > 1 else ""
         warnings += [prefix + warning for warning in reading.table.warnings]
-    return Dataset(recipe, tuple(contents), tuple(readings), _derived(series, warnings, recipe))
+    series, spreads = _derived(series, recipe)
+    for name in sorted({edit.series for edit in recipe.edits} - {each.name for each in series}):
+        warnings.append(f'Edits to "{name}" were not applied: there is no such series.')
+    pairs = [(combine.sampled(each, recipe.sampling), each) for each in series]
+    if not (pairs := [pair for pair in pairs if len(pair[0].values)]):
+        raise ForecasterError("No observation lies in the chosen range of dates.")
+    sampled, unsampled = zip(*pairs, strict=True)
+    table = Table(sampled, tuple(warnings))
+    return Dataset(
+        recipe, tuple(contents), tuple(readings), table, unsampled, tuple(names), spreads
+    )
 
 
-def _derived(series: list[Series], warnings: list[str], recipe: Recipe) -> Table:
+def _derived(series: list[Series], recipe: Recipe) -> tuple[list[Series], dict[str, Spread]]:
+    spreads = {}
     units = dict(recipe.units)
 
     def adjusted(each: Series) -> Series:
@@ -88,12 +114,8 @@ def _derived(series: list[Series], warnings: list[str], recipe: Recipe) -> Table
             error.setting = "spread"
             raise
         series.append(adjusted(combine.joined(series, [made], "spread")[-1]))
-    for name in sorted({edit.series for edit in recipe.edits} - {each.name for each in series}):
-        warnings.append(f'Edits to "{name}" were not applied: there is no such series.')
-    series = [combine.sampled(each, recipe.sampling) for each in series]
-    if not any(len(each.values) for each in series):
-        raise ForecasterError("No observation lies in the chosen range of dates.")
-    return Table(tuple(each for each in series if len(each.values)), tuple(warnings))
+        spreads[series[-1].name] = spread
+    return series, spreads
 
 
 def _stem(source: Source) -> str:

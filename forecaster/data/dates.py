@@ -192,7 +192,9 @@ def _orderly(readings: dict[str, Dates]) -> str | None:
         gaps = np.diff(np.unique(dates)).astype(np.int64)
         if len(gaps) < 3:
             return None
-        if gaps.max() <= 10 * np.median(gaps):
+        usual = np.median(gaps)
+        is_regular = usual == 1 or np.mean(np.abs(gaps / usual - 1) <= 0.15) >= 0.75
+        if is_regular and gaps.max() <= 10 * usual:
             even.append(order)
     sorted_ones = [order for order, dates in readings.items() if in_order(dates)]
     if len(sorted_ones) == 1 and (not even or sorted_ones[0] in even):

@@ -36,14 +36,10 @@ def findings_of(series: Series) -> tuple[Finding, ...]:
     return tuple(sorted(found, key=lambda finding: finding.first))
 
 
-def _at(series: Series, position: int) -> str:
-    return str(position + 1 if series.dates is None else series.dates[position])
-
-
 def _finding(
     series: Series, sort: Sort, first: int, last: int, message: str, meant: float | None = None
 ) -> Finding:
-    return Finding(sort, first, last, _at(series, first), message, meant)
+    return Finding(sort, first, last, series.name_of(first), message, meant)
 
 
 def _nearby(values: Values, share: float) -> Values:
@@ -59,7 +55,9 @@ def _gaps(series: Series) -> Iterator[Finding]:
     days = np.diff(series.dates).astype(np.float64)
     usual = _nearby(days, 0.5)
     for i in np.flatnonzero(days > np.maximum(1.7 * usual, 6)).tolist():
-        message = f"Nothing for {days[i]:.0f} days, from {_at(series, i)} to {_at(series, i + 1)}."
+        message = (
+            f"Nothing for {days[i]:.0f} days, from {series.name_of(i)} to {series.name_of(i + 1)}."
+        )
         yield _finding(series, "gap", i, i + 1, message)
 
 
@@ -72,7 +70,7 @@ def _stale_runs(series: Series) -> Iterator[Finding]:
     usual = _nearby(lengths.astype(np.float64), 0.75)
     for start, length, common in zip(starts.tolist(), lengths.tolist(), usual, strict=True):
         if length >= STALE and common <= 3 and length >= 5 * common:
-            value, since = series.values[start], _at(series, start)
+            value, since = series.values[start], series.name_of(start)
             message = f"{value:.10g} repeats {length} times from {since}."
             yield _finding(series, "stale", start, start + length - 1, message)
 
@@ -98,7 +96,7 @@ def _outliers(series: Series) -> Iterator[Finding]:
     odd[[0, -1]] &= ~odd[[1, -2]]
     powers = _power_of_ten(values / level)
     for i in np.flatnonzero(odd).tolist():
-        seen = f"{values[i]:.10g} at {_at(series, i)}"
+        seen = f"{values[i]:.10g} at {series.name_of(i)}"
         if powers[i]:
             meant = float(f"{values[i] / 10 ** powers[i]:.12g}")
             yield _finding(series, "slip", i, i, f"{seen} may be a slip for {meant:.10g}.", meant)
@@ -117,7 +115,7 @@ def _unit_changes(series: Series) -> Iterator[Finding]:
         lasting = np.all(np.abs(np.log10(ratios) - powers[i]) < 0.5)
         if lasting and min(len(before), len(after)) > 1:
             message = (
-                f"From {_at(series, i + 1)} the values are about {10 ** abs(powers[i]):,.0f} times "
-                f"{'larger' if powers[i] > 0 else 'smaller'}: the unit may have changed."
+                f"From {series.name_of(i + 1)} the values are about {10 ** abs(powers[i]):,.0f} "
+                f"times {'larger' if powers[i] > 0 else 'smaller'}: the unit may have changed."
             )
             yield _finding(series, "unit change", i + 1, len(values) - 1, message)

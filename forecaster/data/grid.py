@@ -33,6 +33,7 @@ class Grid:
     number: NDArray[np.float64]  # NaN where there is none; 1,234 is 1.234 until its column is read
     stored: NDArray[np.bool_] | None = None  # in a workbook, the cells that are numbers, not text
     sheet: str | None = None
+    sheets: tuple[str, ...] = ()  # all of the workbook's
     separator: str | None = None
     encoding: str | None = None
     cut: bool = False  # the text seems to stop in the middle of its last line
@@ -83,11 +84,12 @@ def grid_in_batches(
     size = (len(rows), width)
     text, tidy, number = np.empty(size, object), np.empty(size, object), np.empty(size)
     ids, kind = np.empty(size, np.int32), np.empty(size, np.int8)
+    arrays: list[NDArray[Any]] = [text, tidy, ids, kind, number]
     numbering: dict[str, int] = {}
     step = BATCH // width + 1
     for start in range(0, len(rows), step):
         batch = _classified(cells_of(rows[start : start + step]), numbering)
-        for whole, part in zip((text, tidy, ids, kind, number), batch, strict=True):
+        for whole, part in zip(arrays, batch, strict=True):
             whole[start : start + step] = part.reshape(-1, width)
     return Grid(text, tidy, ids, tuple(numbering), kind, number)
 

@@ -16,7 +16,7 @@ from forecaster.data.headers import (
 )
 from forecaster.data.layout import Layout, find_layout
 from forecaster.data.numbers import Numbers, read_numbers
-from forecaster.data.series import Table
+from forecaster.data.series import Series, Table
 from forecaster.data.spelling import Kind
 from forecaster.data.text import read_text, split_text
 from forecaster.data.workbook import COMPOUND, ZIP, read_workbook
@@ -40,6 +40,14 @@ class Reading:
     table: Table
     guessed: Choices  # the guesses, to show beside their controls
     origins: dict[str, Origin]
+
+    def value_in(self, row: int, column: int) -> tuple[Series, int] | None:
+        """The series and position of the value that was read from a cell."""
+        wanted = (column, row) if self.layout.across else (row, column)
+        for series in self.table.series:
+            if len(found := np.flatnonzero((self.origins[series.name] == wanted).all(axis=1))):
+                return series, int(found[0])
+        return None
 
     def cell_of(self, name: str, position: int) -> tuple[int, int]:
         """The row and column in `grid` of a series' value."""
@@ -67,7 +75,7 @@ def _unpacked(grid: Grid, choices: Choices) -> Grid:
     if grid.kind.shape[1] > 1 or (grid.kind == Kind.NUMBER).any() or choices.separator == "none":
         return grid
     split = split_text("\n".join(grid.text[:, 0]) + "\n", choices.separator)
-    return replace(split, sheet=grid.sheet, encoding=grid.encoding)
+    return replace(split, sheet=grid.sheet, sheets=grid.sheets, encoding=grid.encoding)
 
 
 def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:

@@ -1,9 +1,8 @@
 """Everything that the user has decided about the data. A table follows from it and the bytes."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
 
 from forecaster.data.choices import UNITS, Choices, check_choices, choice
 from forecaster.errors import ForecasterError
@@ -77,27 +76,6 @@ class Recipe:
         for _, unit in self.units:
             if unit not in UNITS:
                 raise ForecasterError(f"The unit must be one of {', '.join(UNITS)}.", "unit")
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, saved: Any) -> "Recipe":
-        try:
-            return cls(
-                tuple(
-                    Source(**{**source, "choices": Choices(**source.get("choices", {}))})
-                    for source in saved["sources"]
-                ),
-                tuple((name, unit) for name, unit in saved.get("units", ())),
-                tuple(Edit(**edit) for edit in saved.get("edits", ())),
-                tuple(Spread(**spread) for spread in saved.get("spreads", ())),
-                Sampling(**saved.get("sampling", {})),
-            )
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise ForecasterError(
-                f"The saved description of the data is damaged: {error}"
-            ) from None
 
 
 def day_of(text: str, setting: str | None = None) -> date:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forecaster.data.dataset import Dataset, build, fetch_all
+from forecaster.data.dataset import Dataset, build, contents_of
 from forecaster.data.reader import Reading
 from forecaster.data.recipe import Source
 from forecaster.data.series import Series
@@ -41,7 +41,7 @@ def refresh(dataset: Dataset) -> Refreshed:
     """Raises, leaving `dataset` as it is, if a source is missing, half-written or reshaped."""
     sources = tuple(map(_remembered, dataset.recipe.sources, dataset.readings))
     recipe = replace(dataset.recipe, sources=sources)
-    fresh = build(recipe, fetch_all(recipe), dataset)
+    fresh = build(recipe, contents_of(recipe), dataset)
     for source, old, new in zip(sources, dataset.readings, fresh.readings, strict=True):
         if problem := _problem(old, new):
             raise ForecasterError(f"{title_of(source)}: {problem} The loaded data was kept.")

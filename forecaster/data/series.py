@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from forecaster.errors import ForecasterError
 
 Unit = Literal["percent", "fraction", "basis points", "none"]
+IN_PERCENT: dict[Unit, float] = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class Series:
     warnings: tuple[str, ...] = ()  # what reading did to this series, for the user
     labels: tuple[str, ...] = ()  # its header cells; each can stand for the name
     unit_stated: bool = False  # by the file or the user; otherwise the unit is a proposal
+
+    def name_of(self, position: int) -> str:
+        """An observation's ISO date, or in an undated series its number from 1."""
+        return str(position + 1 if self.dates is None else self.dates[position])
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,6 @@ STATED: dict[Unit, vocabulary.Words] = {
 }
 # "Cut by 25 basis points" and "a 5% coupon" say nothing of the values.
 AMOUNT = re.compile(r"\b[0-9]{1,3}(%| basis points| ?bps?\b| percent)")
-IN_PERCENT: dict[Unit, float] = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
 
 
 def is_unit(cell: str) -> bool:

@@ -29,14 +29,6 @@ DIMENSION = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*><(?!/)')
 
 
-def sheet_names(content: bytes) -> list[str]:
-    """The worksheets, or nothing for a text file."""
-    if not content.startswith((ZIP, COMPOUND)):
-        return []
-    with _damage_reported(content), CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-        return [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-
-
 def read_workbook(content: bytes, sheet: str | None) -> list[Grid]:
     """The named sheet, or else every visible one."""
     with _damage_reported(content):
@@ -53,7 +45,8 @@ def read_workbook(content: bytes, sheet: str | None) -> list[Grid]:
                 cells += (found.total_height + 1) * (found.total_width + 1)
                 limits.check_cells(cells)
                 tables.append((name, found.to_python(skip_empty_area=False)))
-    return [_grid(name, rows) for name, rows in tables]
+    every = tuple(s.name for s in sheets)
+    return [replace(_grid(name, rows), sheets=every) for name, rows in tables]
 
 
 @contextmanager

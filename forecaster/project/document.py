@@ -1,11 +1,12 @@
 """What the user is working on, and its history of edits."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.settings import Settings
+from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series, Table
+from forecaster.data.sources import title_of
 from forecaster.model.network import Floats
 
 UNDO_DEPTH = 100
@@ -13,14 +14,21 @@ UNDO_DEPTH = 100
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    title: str
-    table: Table
+    dataset: Dataset
     column: int = 0
     settings: Settings = field(default_factory=Settings)
     forecast: Forecast | None = None  # the latest, which may be for other settings
     threshold: float | None = None  # of the chance above; None follows the last value
     note: str = ""
     expected: Floats | None = None  # of a generated series: the true mean of each next value
+
+    @property
+    def title(self) -> str:
+        return ", ".join(map(title_of, self.dataset.recipe.sources))
+
+    @property
+    def table(self) -> Table:
+        return self.dataset.table
 
     @property
     def series(self) -> Series:
@@ -48,12 +56,12 @@ class History:
         self.future: list[Document] = []
         self._gesture: object = None
 
-    def edit(self, gesture: object = None, **changes: Any) -> None:
+    def edit(self, document: Document, gesture: object = None) -> None:
         """Consecutive edits of one gesture, such as a drag, are undone together."""
         if gesture is None or gesture is not self._gesture:
             self.past = [*self.past, self.document][-UNDO_DEPTH:]
         self.future, self._gesture = [], gesture
-        self.document = replace(self.document, **changes)
+        self.document = document
 
     def complete(self, forecast: Forecast) -> None:
         """A run's result belongs to the edit that called for it."""

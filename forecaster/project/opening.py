@@ -1,76 +1,52 @@
-"""Documents to start from: a file, or one of the examples."""
+"""Documents from sources, and documents with another recipe for their data."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from datetime import date
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from forecaster.analysis.settings import Settings
-from forecaster.data.series import Table
+from forecaster.data.choices import Choices, Question
+from forecaster.data.dataset import Dataset, build, contents_of
+from forecaster.data.grid import Grid
+from forecaster.data.reader import grids_of
+from forecaster.data.recipe import Recipe
+from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.resources import resource
-
-CREDIT = "Data: Federal Reserve, H.15 release."
 
 
-def open_file(path: Path) -> Document:
-    from forecaster.data.load import load
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Sources that cannot be read as they are described, with the cells that may show why."""
 
-    return Document(path.name, load(path))
+    recipe: Recipe
+    contents: tuple[bytes, ...]
+    error: ForecasterError
+    source: int  # the one that is shown
+    grid: Grid
 
 
-def _treasury(column: str, settings: Settings, note: str) -> Document:
-    table = open_file(resource("samples/us-treasury-yields.csv")).table
-    position = table.series.index(table.pick(column))
-    return Document("US Treasury yields", table, position, settings, note=f"{note} {CREDIT}")
-
-
-def _paper() -> Document:
-    # At the preset's own decay, stuck fits spread over most clusters of this series.
-    settings = Settings(preset="paper", as_of=date(1993, 5, 21), weight_decay=1e-4)
-    note = (
-        "The paper's own series is not published, so this uses the 3-month Treasury yield, with a "
-        "weight decay of 0.0001."
+def read_recipe(recipe: Recipe, source: int, earlier: Dataset | Draft | None) -> Dataset | Draft:
+    """Only sources that `earlier` lacks are fetched. Raises where there are no cells to show."""
+    contents = contents_of(
+        recipe, earlier.recipe if earlier else None, earlier.contents if earlier else ()
     )
-    return _treasury("3-month", settings, note)
+    try:
+        return build(recipe, contents, earlier if isinstance(earlier, Dataset) else None)
+    except ForecasterError as error:
+        source = error.source if isinstance(error, Question) else source
+        for choices in (recipe.sources[source].choices, Choices()):
+            try:
+                grid = max(grids_of(contents[source], choices), key=lambda each: each.kind.size)
+            except (ForecasterError, ValueError):
+                continue
+            return Draft(recipe, contents, error, source, grid)
+        raise
 
 
-def _yield() -> Document:
-    return _treasury("2-year", Settings(), "Choose another maturity under Series.")
-
-
-def _known() -> Document:
-    from forecaster.analysis.known import SETTINGS, known_series
-
-    known = known_series(seed=0)
-    note = "A 10-5-1 network generated this series, so its true forecast one step ahead is known."
-    document = Document("A known network", Table((known.series,)), settings=SETTINGS, note=note)
-    return replace(document, expected=known.expected)
-
-
-class Example(NamedTuple):
-    title: str
-    description: str
-    open: Callable[[], Document]
-
-
-EXAMPLES = (
-    Example(
-        "The paper's set-up, 21 May 1993",
-        "A 10-5-1 network on the 3-month Treasury yield, which stands in for the paper's "
-        "unpublished series. Click its clusters.",
-        _paper,
-    ),
-    Example(
-        "Forecast a Treasury yield",
-        "The 2-year yield three months ahead, with the recommended settings. The sample runs from "
-        "1990 to 2017.",
-        _yield,
-    ),
-    Example(
-        "A known network",
-        "A generated series whose true forecast is drawn, to show what dropping stuck fits does.",
-        _known,
-    ),
-)
+def with_dataset(document: Document, dataset: Dataset) -> Document:
+    """A new spread becomes the chosen series. Otherwise that stays, by its name if it can."""
+    names = [series.name for series in dataset.table.series]
+    column = min(document.column, len(names) - 1)
+    if len(dataset.recipe.spreads) > len(document.dataset.recipe.spreads):
+        column = len(names) - 1
+    elif document.series.name in names:
+        column = names.index(document.series.name)
+    threshold = document.threshold if names[column] == document.series.name else None
+    return replace(document, dataset=dataset, column=column, threshold=threshold, expected=None)

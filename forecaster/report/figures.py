@@ -8,11 +8,10 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from forecaster.analysis.origin import Moment
+from forecaster.data.series import IN_PERCENT
 
 if TYPE_CHECKING:
     from forecaster.analysis.run import Run
-
-_TO_PERCENT = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Figures:
     @classmethod
     def for_reading(cls, run: Run) -> Figures:
         """Rates in percent, whatever the file's unit."""
-        factor = _TO_PERCENT.get(run.series.unit)
+        factor = IN_PERCENT.get(run.series.unit)
         decimals = _decimals((factor or 1) * run.outcome.standard_deviation, 2)
         return cls(factor, "%", max(2, min(decimals, 4))) if factor else cls(1.0, "", decimals)
 

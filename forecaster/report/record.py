@@ -34,7 +34,7 @@ def record(
         "last_value": run.last_value,
         "rows": len(run.fits.training.rows.target),
         "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
-        "warnings": warnings(run),
+        "warnings": [*run.series.warnings, *warnings(run)],
         "selection": "automatic" if forecast.selection.chosen_by == "automatic" else "manual",
         "verdict": verdict(forecast, Figures.as_in_file(run)),
         "exact_distances": run.tree.exact,

@@ -75,8 +75,11 @@ def age(run: Run, today: date) -> str:
 
 
 def warnings(run: Run) -> list[str]:
-    training, found = run.fits.training, list(run.series.warnings)
+    training, found = run.fits.training, []
     count, weights = len(training.rows.target), training.network.size
+    if run.slips:
+        more = f" There are {len(run.slips):,} such findings." if run.slips[1:] else ""
+        found.append(f"Check the data: {run.slips[-1]}{more}")
     if outside := training.rows.lags_out_of_range:
         found.append(
             f"{len(outside)} of the {counted(len(training.rows.lags), 'input')} at the as-of date "

@@ -4,12 +4,12 @@ import gc
 import os
 import signal
 import sys
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from forecaster.data.recipe import Source
 from forecaster.errors import ForecasterError
 from forecaster.resources import resource
 from forecaster.ui.window import Window
@@ -47,5 +47,5 @@ def launch(file: str | None) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     if file:
-        window.open(Path(file))
+        window.open([Source(file)])
     return app.exec()

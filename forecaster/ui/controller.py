@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -26,34 +25,38 @@ QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
 
 class Controller(QObject):
     changed = Signal()
-    opened = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.history: History | None = None
-        self.activity: Literal["opening", "running", "replaying"] | None = None
+        self.activity: Literal["running", "replaying"] | None = None
         self.error: ForecasterError | None = None  # why the last run failed
-        self.open_error: ForecasterError | None = None
-        self.jobs, self._engine = Jobs(self), Engine()
+        self.jobs, self.engine = Jobs(self), Engine()
         self._is_quick = True
         self._next_replay: tuple[Moment, object] | None = None
         self._optima: tuple[Run, dict[int, ErrorBar]] | None = None
-        self.jobs.start(self._engine.prepare, lambda _: None, self._open_failed)
+        self.jobs.start(self.engine.prepare, lambda _: None)
 
     @property
     def document(self) -> Document | None:
         return self.history.document if self.history else None
 
-    def open(self, opener: Callable[[], Document]) -> None:
-        """The present document stays if the new one cannot be opened."""
-        self.activity, self.open_error = "opening", None
-        self.jobs.start(partial(self._engine.open, opener), self._opened, self._open_failed)
-        self.changed.emit()
+    def replace(self, document: Document, gesture: object = None) -> None:
+        """Opening other data is an edit like any other, so that it can be undone."""
+        if self.history:
+            self.history.edit(document, gesture)
+        else:
+            self.history = History(document)
+        self._is_quick = self._is_quick or not document.forecast
+        self._follow()
 
     def edit(self, gesture: object = None, **changes: Any) -> None:
-        if self.history:
-            self.history.edit(gesture, **changes)
-            self._follow()
+        if self.document:
+            self.replace(replace(self.document, **changes), gesture)
+
+    def pick_column(self, column: int) -> None:
+        if self.document and column != self.document.column:
+            self.edit(column=column, threshold=None)
 
     def select(self, selection: Selection, gesture: object = None) -> None:
         if self.document and self.document.forecast:
@@ -72,7 +75,7 @@ class Controller(QObject):
     def run(self) -> None:
         if self.document:
             self.activity, self.error = "running", None
-            self.jobs.start(partial(self._engine.run, self.document), self._ran, self._run_failed)
+            self.jobs.start(partial(self.engine.run, self.document), self._ran, self._run_failed)
             self.changed.emit()
 
     def stop(self) -> None:
@@ -88,7 +91,7 @@ class Controller(QObject):
             moved = replace(self.document, settings=replace(self.document.settings, as_of=as_of))
             self.activity = "replaying"
             done = partial(self._replayed, gesture)
-            self.jobs.start(partial(self._engine.run, moved), done, lambda _: done(None))
+            self.jobs.start(partial(self.engine.run, moved), done, lambda _: done(None))
 
     def optima(self, forecast: Forecast) -> dict[int, ErrorBar]:
         """By representative member. Missing ones are computed, and then `changed` is emitted."""
@@ -102,34 +105,19 @@ class Controller(QObject):
             self.changed.emit()
 
         if missing and not self.jobs.is_busy:
-            self.jobs.start(
-                partial(self._engine.optima, forecast.run, missing), found, lambda _: None
-            )
+            self.jobs.start(partial(self.engine.optima, forecast.run, missing), found)
         return known
-
-    def close(self) -> None:
-        self.jobs.close()
-        self._engine.close()
 
     def _follow(self) -> None:
         """Whatever was under way was for the document before the edit."""
-        if self.activity in ("running", "replaying"):
+        if self.activity:
             self.jobs.stop()
             self.activity = None
-        self.error = self.open_error = self._next_replay = None
-        if self.document and not self.document.is_current and self._is_quick and not self.activity:
+        self.error = self._next_replay = None
+        if self.document and not self.document.is_current and self._is_quick:
             self.run()
         else:
             self.changed.emit()
-
-    def _opened(self, document: Document) -> None:
-        self.history, self._is_quick = History(document), True
-        self.opened.emit()
-        self.run()
-
-    def _open_failed(self, error: ForecasterError) -> None:
-        self.activity, self.open_error = None, error
-        self.changed.emit()
 
     def _ran(self, run: Run) -> None:
         assert self.history

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -15,34 +16,36 @@ if TYPE_CHECKING:
     from forecaster.analysis.likelihood import ErrorBar
     from forecaster.analysis.run import Run
 
+COMPILING = "Compiling for this computer, which happens only once"
+
 
 class Engine:
     """Holds no Qt object, as its methods run on workers."""
 
     def __init__(self) -> None:
         self._compiler = warmup.compile_in_child()
-        self._is_loaded = False
+        self._is_loaded, self._loading = False, threading.Lock()
 
     def prepare(self, workers: Workers) -> None:
-        if self._is_loaded:
-            return
-        workers.progress("Loading", 0, 0)
-        import forecaster.analysis.run
-        import forecaster.data.load  # noqa: F401
-
-        while self._compiler and self._compiler.poll() is None:
-            workers.progress("Compiling for this computer, which happens only once", 0, 0)
+        while not self._is_loaded:
+            is_compiling = self._compiler and self._compiler.poll() is None
+            workers.progress(COMPILING if is_compiling else "Loading", 0, 0)
             workers.check()
-            time.sleep(0.02)
-        warmup.load()
-        gc.freeze()  # so that no collection walks through these libraries' objects
-        self._is_loaded = True
+            with self._loading:
+                import forecaster.analysis.run  # noqa: F401
+
+                if not is_compiling:
+                    warmup.load()
+                    gc.freeze()  # so that no collection walks through these libraries' objects
+                    self._is_loaded = True
+            time.sleep(0.02 if is_compiling else 0)
 
     def open(self, opener: Callable[[], Document], workers: Workers) -> Document:
         self.prepare(workers)
         return opener()
 
     def run(self, document: Document, workers: Workers) -> Run:
+        workers.progress("Starting", 0, 0)
         self.prepare(workers)
         from forecaster.analysis.run import run
 

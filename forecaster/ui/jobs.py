@@ -19,7 +19,7 @@ POLL_MS = 5
 class Progress:
     """Written by workers and read by the GUI thread."""
 
-    stage: str = "Starting"
+    stage: str = "Reading"
     done: int = 0
     total: int = 0
     began: float = 0.0
@@ -41,10 +41,10 @@ class Jobs(QObject):
 
     ticked = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, lanes: int = 1) -> None:
         super().__init__(parent)
         self.progress = Progress()
-        self._pool = ThreadPoolExecutor(1, "forecaster-job")
+        self._pool = ThreadPoolExecutor(lanes, "forecaster-job")
         self._job: tuple[Future[Any], Workers, Callable[..., None], Callable[..., None]] | None = (
             None
         )
@@ -59,7 +59,7 @@ class Jobs(QObject):
         self,
         work: Callable[[Workers], Result],
         done: Callable[[Result], None],
-        failed: Callable[[ForecasterError], None],
+        failed: Callable[[ForecasterError], None] = lambda error: None,
     ) -> None:
         self.stop()
         self.progress = Progress()
@@ -74,9 +74,9 @@ class Jobs(QObject):
         self._job = None
         self._timer.stop()
 
-    def close(self) -> None:
+    def close(self, wait: bool = True) -> None:
         self.stop()
-        self._pool.shutdown()
+        self._pool.shutdown(wait)
 
     def _collect(self) -> None:
         if not self._job or not self._job[0].done():

@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from forecaster.report.figures import counted
 from forecaster.ui.controller import Controller
+from forecaster.ui.loader import Loader
 from forecaster.ui.text import Line
 
 
 class Status(QStatusBar):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, loader: Loader) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._controller = controller
+        self._controller, self._loader = controller, loader
         self.text, self.bar = Line(role="muted"), QProgressBar(textVisible=False)
         self.text.setFixedSize(700, self.text.fontMetrics().height())
         self.bar.setFixedSize(180, 8)
@@ -18,13 +19,15 @@ class Status(QStatusBar):
         self.addWidget(self.text)
         self.addPermanentWidget(self.bar)
         self.bar.hide()
-        controller.changed.connect(self._show)
-        controller.jobs.ticked.connect(self._show)
+        for each in (controller, loader):
+            each.changed.connect(self._show)
+            each.jobs.ticked.connect(self._show)
 
     def _show(self) -> None:
         controller, document, text = self._controller, self._controller.document, ""
-        if controller.activity:
-            progress = controller.jobs.progress
+        is_reading = self._loader.jobs.is_busy
+        if is_reading or controller.activity:
+            progress = (self._loader if is_reading else controller).jobs.progress
             text, left = progress.stage, progress.seconds_left
             text += "…" if left is None else f": about {max(1, round(left)):,} s left in this step"
             self.bar.setMaximum(progress.total)
@@ -37,6 +40,6 @@ class Status(QStatusBar):
                 f"{run.seconds:.2f} s  ·  {len(used.rows.target):,} rows in blocks of "
                 f"{used.blocks.length:,}, weight decay {run.fits.problem.decay:g}"
             )
-        self.bar.setVisible(bool(controller.activity))
+        self.bar.setVisible(is_reading or bool(controller.activity))
         if text != self.text.text():
             self.text.setText(text)

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPain
 from PySide6.QtWidgets import QLabel, QWidget
 
 Field = TypeVar("Field", bound=QWidget)
+FORMULA = re.compile(r"\s*(?![+-]?[0-9.,]+%?$)[=+@-]")  # but not a signed number
 Cells = Iterable[Sequence[object]]
 
 
@@ -88,7 +90,7 @@ def delimited(rows: Cells, separator: str) -> str:
     """A spreadsheet takes a leading apostrophe to mean text."""
 
     def safe(cell: object) -> object:
-        is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        is_formula = isinstance(cell, str) and FORMULA.match(cell)
         return f"'{cell}" if is_formula else cell
 
     out = io.StringIO()

@@ -92,13 +92,17 @@ def style_sheet() -> str:
     QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
                  background: {t.panel}; color: {t.text}; placeholder-text-color: {t.muted}; }}
     QLineEdit:focus {{ border-color: {t.accent}; }}
+    QFrame[role="question"] {{ border: 1px solid {t.warning}; border-radius: 4px;
+                               background: {blend(t.warning, 0.1).name()}; }}
+    QListView {{ border: 1px solid {t.line}; background: {t.panel}; }}
+    QTableCornerButton::section, QHeaderView {{ border: none; background: {t.panel}; }}
     QSplitter::handle {{ background: transparent; }}
     QTableView {{ border: 1px solid {t.line}; background: {t.panel}; color: {t.text};
                   selection-background-color: {blend(t.accent, 0.2).name()};
                   selection-color: {t.text}; }}
     QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
         border: 1px solid {t.muted}; background: {t.panel}; width: 12px; height: 12px; }}
-    QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 4px 5px;
+    QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 1px 5px;
                             background: {t.panel}; color: {t.muted}; }}
     QPushButton[role="card"] {{ border: 1px solid {t.line}; border-radius: 6px;
                                 background: {t.panel}; }}

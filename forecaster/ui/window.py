@@ -1,63 +1,25 @@
-"""The main window: menus, the tool bar, the pages, and opening files."""
+"""The main window: its commands, its pages, and the ways to open data."""
 
-from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
 
-import qtawesome
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtGui import (
-    QAction,
-    QActionGroup,
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QGuiApplication,
-    QKeySequence,
-)
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QMainWindow,
-    QMessageBox,
-    QSizePolicy,
-    QStackedWidget,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from forecaster.project.document import Document
-from forecaster.project.opening import EXAMPLES, open_file
-from forecaster.ui import theme
+from forecaster.data.recipe import Recipe, Source
+from forecaster.project.examples import EXAMPLES
+from forecaster.ui import help, sources, theme
+from forecaster.ui.commands import Command, build_menus, colour_icons
 from forecaster.ui.controller import Controller
+from forecaster.ui.data.page import DataPage
 from forecaster.ui.forecast.page import ForecastPage
+from forecaster.ui.jobs import Jobs
+from forecaster.ui.loader import Loader
+from forecaster.ui.plots.plot import Plot
 from forecaster.ui.start.page import StartPage
 from forecaster.ui.status import Status
 from forecaster.ui.text import Label, menu_text
-
-RECENT_FILES = 8
-GESTURES = """Dendrogram
-  Click a branch to keep just that. Ctrl toggles it, Shift adds it, Alt removes it.
-  Drag the dashed cut to partition the tree.
-
-Cluster table (Ctrl+D)
-  Up and Down preview a cluster, Space ticks it, and Enter keeps it alone.
-
-History and outcome
-  Drag the as-of line to replay the forecast, and the threshold for its odds.
-
-Plots
-  Scroll to zoom, double-click to zoom back, right-click to copy or save."""
-
-
-class Command(NamedTuple):
-    menu: str
-    text: str
-    shortcut: str
-    do: Callable[[], object]
-    icon: str = ""  # a command with an icon is also on the tool bar
 
 
 class Window(QMainWindow):
@@ -66,34 +28,20 @@ class Window(QMainWindow):
         self._theme = str(QSettings().value("theme", theme.CHOICES[0]))
         theme.apply_theme(self._theme)
         self.controller = controller = Controller(self)
-        self.start, self.page, self.status = (
-            StartPage(),
-            ForecastPage(controller),
-            Status(controller),
-        )
-        self.problem, self._pages = Label(role="error", wrap=True), QStackedWidget()
-        self._opening: Path | None = None
-        self.problem.setContentsMargins(14, 8, 14, 4)
-        self._pages.addWidget(self.start)
-        self._pages.addWidget(self.page)
-        centre = QWidget()
-        layout = QVBoxLayout(centre)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.problem)
-        layout.addWidget(self._pages, 1)
-        self.setCentralWidget(centre)
-        self.setStatusBar(self.status)
-        self.setAcceptDrops(True)
-        self.setWindowTitle("Forecaster")
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._build_menus()
+        self.loader = loader = Loader(controller)
+        self.start, self.page = StartPage(), ForecastPage(controller)
+        self.data, self.status = DataPage(controller, loader), Status(controller, loader)
+        self._named: dict[str, ForecastPage | DataPage] = {"Forecast": self.page, "Data": self.data}
+        self._lay_out()
+        self.commands = build_menus(self, self.tabs, self._commands())
 
-        self.start.example_clicked.connect(self._open_example)
-        self.start.open_clicked.connect(self._ask_for_file)
-        self.start.file_clicked.connect(self.open)
-        controller.opened.connect(self._opened)
-        controller.changed.connect(self._show_state)
-        self.page.form.typed.connect(self._show_state)
+        self.start.example_clicked.connect(loader.open_example)
+        self.start.open_clicked.connect(self.commands["open"].trigger)
+        self.start.file_clicked.connect(self._open_file)
+        self.tabs.currentChanged.connect(self._show_state)
+        loader.opened.connect(self._opened)
+        for signal in (controller.changed, loader.changed, self.page.form.typed):
+            signal.connect(self._show_state)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.resize(QSize(1500, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
         if geometry := QSettings().value("geometry"):
@@ -102,66 +50,72 @@ class Window(QMainWindow):
         self._restyle()
         self._show_state()
 
-    def _commands(self) -> dict[str, Command]:
-        controller, results = self.controller, self.page.results
-        return {
-            "open": Command(
-                "&File", "&Open…", "Ctrl+O", self._ask_for_file, "mdi6.folder-open-outline"
-            ),
-            "quit": Command("&File", "&Quit", "Ctrl+Q", self.close),
-            "undo": Command("&Edit", "&Undo", "Ctrl+Z", self._undo),
-            "redo": Command("&Edit", "&Redo", "Ctrl+Shift+Z; Ctrl+Y", controller.redo),
-            "auto": Command(
-                "&Edit", "&Automatic selection", "Ctrl+0", results.select_automatically
-            ),
-            "all": Command("&Edit", "&Keep all networks", "Ctrl+K", results.keep_all),
-            "run": Command("&Run", "&Run", "F5; Ctrl+R", self._run, "mdi6.play"),
-            "stop": Command("&Run", "&Stop", "Esc", controller.stop, "mdi6.stop"),
-            "details": Command("&View", "Cluster &details", "Ctrl+D", results.show_details.toggle),
-            "gestures": Command(
-                "&Help", "&Mouse and keyboard", "F1", partial(self._tell, GESTURES)
-            ),
-            "about": Command("&Help", "&About", "", self._about),
-        }
+    def _lay_out(self) -> None:
+        self.tabs, self._pages = QTabBar(drawBase=False), QStackedWidget()
+        self._pages.addWidget(self.start)
+        for name, page in self._named.items():
+            self.tabs.addTab(name)
+            self._pages.addWidget(page)
+        self.problem, self.report = Label(role="error", wrap=True), Label(role="accent", wrap=True)
+        self.setCentralWidget(centre := QWidget())
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for line in (self.problem, self.report):
+            line.setContentsMargins(10, 8, 10, 0)
+            layout.addWidget(line)
+        layout.addWidget(self._pages, 1)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
-    def _build_menus(self) -> None:
-        bar = self.addToolBar("Pages")
-        bar.setMovable(False)
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        bar.setIconSize(QSize(18, 18))
-        self.tabs, space = QTabBar(drawBase=False), QWidget()
-        self.tabs.addTab("Forecast")
-        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._tabs_slot = bar.addWidget(self.tabs)
-        bar.addWidget(space)
-
-        commands = self._commands()
-        menus = {
-            name: self.menuBar().addMenu(name)
-            for name in dict.fromkeys(c.menu for c in commands.values())
-        }
-        self.commands: dict[str, QAction] = {}
-        for name, command in commands.items():
-            action = self.commands[name] = menus[command.menu].addAction(command.text, command.do)
-            action.setShortcuts(QKeySequence.listFromString(command.shortcut))
-            action.setData(command.icon)
-            if command.icon:
-                bar.addAction(action)
-            if name == "open":
-                self._recent_menu = menus[command.menu].addMenu("Open &recent")
-                self.examples = menus[command.menu].addMenu("&Examples")
-                for example in EXAMPLES:
-                    self.examples.addAction(
-                        example.title, partial(self._open_example, example.open)
-                    )
-
-        themes, group = menus["&View"].addMenu("&Theme"), QActionGroup(self)
+    def _commands(self) -> dict[str, dict[str, Command | QMenu]]:
+        results, loader = self.page.results, self.loader
+        self.recent, self.examples = QMenu("Open &recent", self), QMenu("&Examples", self)
+        for example in EXAMPLES:
+            self.examples.addAction(example.title, partial(loader.open_example, example.open))
+        themes, group = QMenu("&Theme", self), QActionGroup(self)
         for choice in theme.CHOICES:
-            action = group.addAction(
-                themes.addAction(f"&{choice}", partial(self.set_theme, choice))
-            )
-            action.setCheckable(True)
+            action = themes.addAction(f"&{choice}", partial(self.set_theme, choice))
+            group.addAction(action).setCheckable(True)
             action.setChecked(choice == self._theme)
+        files, link, paste = (
+            partial(ask, self, self.open)
+            for ask in (sources.ask_for_files, sources.ask_for_link, sources.paste)
+        )
+        pages = {
+            name: Command(f"{name} page", f"Ctrl+{at + 1}", partial(self.tabs.setCurrentIndex, at))
+            for at, name in enumerate(self._named)
+        }
+        return {
+            "&File": {
+                "open": Command("&Open…", "Ctrl+O", files, "folder-open-outline"),
+                "link": Command("Open a &link or FRED series…", "Ctrl+L", link),
+                "recent": self.recent,
+                "examples": self.examples,
+                "refresh": Command("Re&fresh", "Ctrl+Shift+R", loader.refresh, "refresh"),
+                "quit": Command("&Quit", "Ctrl+Q", self.close),
+            },
+            "&Edit": {
+                "undo": Command("&Undo", "Ctrl+Z", self._undo),
+                "redo": Command("&Redo", "Ctrl+Shift+Z; Ctrl+Y", self._redo),
+                "paste": Command("&Paste a table", "Ctrl+V", paste),
+                "auto": Command("&Automatic selection", "Ctrl+0", results.select_automatically),
+                "all": Command("&Keep all networks", "Ctrl+K", results.keep_all),
+            },
+            "&Run": {
+                "run": Command("&Run", "F5; Ctrl+R", self._run, "play"),
+                "stop": Command("&Stop", "Esc", self._stop, "stop"),
+            },
+            "&View": {
+                **pages,
+                "details": Command("Cluster &details", "Ctrl+D", results.show_details.toggle),
+                "theme": themes,
+            },
+            "&Help": {
+                "gestures": Command("&Mouse and keyboard", "F1", partial(help.show_gestures, self)),
+                "about": Command("&About", "", partial(help.show_about, self)),
+            },
+        }
 
     def set_theme(self, choice: str) -> None:
         self._theme = choice
@@ -171,93 +125,92 @@ class Window(QMainWindow):
     def _restyle(self) -> None:
         theme.apply_theme(self._theme)
         self.setStyleSheet(theme.style_sheet())
-        colours = {"color": theme.theme().accent, "color_disabled": theme.theme().line}
-        for action in self.commands.values():
-            if action.data():
-                action.setIcon(qtawesome.icon(action.data(), **colours))
-        self.page.restyle()
+        colour_icons(self.commands)
+        for plot in self.findChildren(Plot):
+            plot.restyle()
+        for page in self._named.values():
+            page.restyle()
 
     def _show_state(self) -> None:
-        controller, history = self.controller, self.controller.history
+        controller, loader, history = self.controller, self.loader, self.controller.history
+        document, is_reading = controller.document, loader.jobs.is_busy
+        names = list(self._named)
+        if loader.draft:  # nothing else makes sense until it is settled or cancelled
+            self.tabs.setCurrentIndex(names.index("Data"))
+        page = self._named[names[self.tabs.currentIndex()]]
+        self._pages.setCurrentWidget(page if document or loader.draft else self.start)
+        self.tabs.setEnabled(not loader.draft)
+        self.commands["tabs"].setVisible(bool(document or loader.draft))
         for name, is_enabled in {
-            "undo": history and (history.past or self.page.form.is_unsettled),
+            "undo": loader.draft or (history and (history.past or self.page.form.is_unsettled)),
             "redo": history and history.future,
-            "run": history and not controller.activity,
-            "stop": controller.activity,
-            **dict.fromkeys(("auto", "all", "details"), self.page.is_current),
+            "run": document and not controller.activity and not loader.draft,
+            "stop": controller.activity or is_reading,
+            "refresh": document and not is_reading and not loader.draft,
+            **dict.fromkeys(names, document and not loader.draft),
+            **dict.fromkeys(("auto", "all", "details"), page is self.page and self.page.is_current),
         }.items():
             self.commands[name].setEnabled(bool(is_enabled))
-        self._tabs_slot.setVisible(bool(history))
-        error, source = controller.open_error, f"{self._opening.name}: " if self._opening else ""
-        self.problem.say(f"{source * (source[:-2] not in str(error))}{error}" if error else "")
+        self.problem.say(str(loader.error or ""))
+        self.report.say(loader.report)
+        self.setWindowTitle(
+            f"{document.title} \N{EN DASH} Forecaster" if document else "Forecaster"
+        )
 
     def _undo(self) -> None:
+        """What has not been applied yet goes first."""
+        is_unapplied = self.loader.draft or self.loader.jobs.is_busy
+        self.loader.stop()
         if self.page.form.is_unsettled:
             self.page.form.discard()
-        else:
+        elif not is_unapplied:
             self.controller.undo()
+
+    def _redo(self) -> None:
+        self.loader.stop()
+        self.controller.redo()
 
     def _run(self) -> None:
         self.page.form.settle()
         if not self.page.form.is_unsettled and not self.controller.activity:
             self.controller.run()
 
-    def open(self, path: Path) -> None:
-        self._opening = path.absolute()
-        self.controller.open(partial(open_file, self._opening))
+    def _stop(self) -> None:
+        if self.loader.jobs.is_busy:
+            self.loader.stop()
+        self.controller.stop()
 
-    def _open_example(self, opener: Callable[[], Document]) -> None:
-        self._opening = None
-        self.controller.open(opener)
+    def open(self, chosen: list[Source]) -> None:
+        sources.ask_how_to_combine(self, chosen, lambda all: self.loader.open(Recipe(tuple(all))))
 
-    def _ask_for_file(self) -> None:
-        folder = str(next((path.parent for path in self._recent()), ""))
-        kinds = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-        dialog = QFileDialog(self, "Open a rate file", folder, kinds)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.open(Path(name)))
-        dialog.open()
+    def _open_file(self, path: Path) -> None:
+        self.open([Source(str(path))])
 
-    def _opened(self) -> None:
-        assert self.controller.document
-        self.setWindowTitle(f"{self.controller.document.title} \N{EN DASH} Forecaster")
-        self._pages.setCurrentWidget(self.page)
-        if self._opening:
-            paths = list(dict.fromkeys([self._opening, *self._recent()]))[:RECENT_FILES]
-            QSettings().setValue("recent", [str(path) for path in paths])
+    def _opened(self, is_example: bool) -> None:
+        self.tabs.setCurrentIndex(0)
+        if not is_example and self.controller.document:
+            sources.remember(self.controller.document.dataset.recipe.sources[0])
             self._show_recent()
 
-    def _recent(self) -> list[Path]:
-        return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
-
     def _show_recent(self) -> None:
-        paths = self._recent()
-        self._recent_menu.clear()
-        self._recent_menu.setEnabled(bool(paths))
+        paths = sources.recent_files()
+        self.recent.clear()
+        self.recent.setEnabled(bool(paths))
         for path in paths:
-            self._recent_menu.addAction(menu_text(str(path)), partial(self.open, path))
+            self.recent.addAction(menu_text(str(path)), partial(self._open_file, path))
         self.start.show_recent(paths)
-
-    def _about(self) -> None:
-        self._tell(
-            f"Forecaster {version('forecaster')}, under the MIT licence.\n\n"
-            "The method is that of Arnfried Ossen and Stefan Rüger. The sample data is from the "
-            "Federal Reserve's H.15 release."
-        )
-
-    def _tell(self, text: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "Forecaster", text, parent=self)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(next(Path(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()))
+        self.open([Source(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         QSettings().setValue("geometry", self.saveGeometry())
-        self.controller.close()
+        self.loader.jobs.close(wait=False)
+        for jobs in self.findChildren(Jobs):
+            if jobs is not self.loader.jobs:
+                jobs.close()
+        self.controller.engine.close()

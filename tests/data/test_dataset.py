@@ -1,6 +1,5 @@
 """Recipes, and refreshing them."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -79,20 +78,6 @@ def test_sampling(sampling, expected):
         observed(open_dataset(Recipe((EARLY, LATE), sampling=sampling)).table.pick("Long"))
         == expected
     )
-
-
-def test_a_recipe_survives_json():
-    recipe = Recipe(
-        (replace(EARLY, choices=Choices(first_row=2, decimal="point")), LATE),
-        (("Long", "none"),),
-        (Edit("Long", "2023-01-30", 1.0),),
-        (Spread("Long", "Short"),),
-        Sampling(frequency="weekly"),
-    )
-    assert Recipe.from_json(json.loads(json.dumps(recipe.to_json()))) == recipe
-    for damaged in ([], {"sources": [{"location": "a", "choices": {"decimal": "dot"}}]}):
-        with pytest.raises(ForecasterError):
-            Recipe.from_json(damaged)
 
 
 @pytest.fixture

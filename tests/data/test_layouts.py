@@ -380,3 +380,9 @@ def test_published_files():
             ends = [(str(series.dates[i]), series.values[i]) for i in (0, -1)]
             assert (row["file"], len(series.values)) == (row["file"], int(row["count"]))
             assert ends == [(row[f"{e}_date"], float(row[f"{e}_value"])) for e in ("first", "last")]
+
+
+def test_a_few_unsorted_dates_do_not_settle_the_order():
+    text = b"Date,Rate\n01/02/2024,3.1\n03/02/2024,3.2\n01/04/2024,3.3\n02/02/2024,3\n"
+    with pytest.raises(Question, match="could be 2024-02-01 or 2024-01-02"):
+        read(text, Choices())

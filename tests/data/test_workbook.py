@@ -12,7 +12,6 @@ from odf.text import P
 from forecaster.data import limits
 from forecaster.data.choices import Choices
 from forecaster.data.reader import read
-from forecaster.data.workbook import sheet_names
 from forecaster.errors import ForecasterError
 
 NOTES = [["About this file"], ["Version", 2], ["Made on", date(2023, 4, 1)]]
@@ -75,7 +74,7 @@ def test_the_data_sheet_is_found_between_notes(write):
     assert {s.name: list(s.values) for s in table.series} == {"XY1M": [2.125], "XY9M": [1.125, 1.5]}
     assert str(table.pick("XY1M").dates[0]) == "2023-03-02"
     assert table.warnings == ()
-    assert sheet_names(content) == ["Notes", "Data", "More"]
+    assert read(content, Choices()).grid.sheets == ("Notes", "Data", "More")
 
 
 def test_other_data_sheets_are_named_and_can_be_chosen():

@@ -27,6 +27,8 @@ def user(app, tmp_path):
     user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    for thread in set(threading.enumerate()) - before:
+        thread.join(1)
     assert set(threading.enumerate()) <= before
 
 

@@ -132,7 +132,7 @@ def test_a_dropped_file_is_forecast_and_its_names_stay_text(user, bills, tmp_pat
         user.results.headline.median.text().split()[0]
         == f"{forecaster.forecast(bills).outcome.kept.median:.2f}"
     )
-    assert str(path) in user.window._recent_menu.actions()[0].text()
+    assert str(path) in user.window.recent.actions()[0].text()
 
     plot = user.results.history
 

@@ -7,6 +7,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from forecaster.ui.jobs import Jobs
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -29,7 +31,7 @@ class User:
         """The one on the page."""
         return self.results.view.forecast
 
-    def wait(self, condition, seconds=40):
+    def wait(self, condition, seconds=30):
         """In a real event loop, which lets go of the GIL while it is idle."""
         deadline, loop, timer = time.monotonic() + seconds, QEventLoop(), QTimer(interval=1)
         timer.timeout.connect(lambda: (condition() or time.monotonic() > deadline) and loop.quit())
@@ -40,7 +42,10 @@ class User:
         QApplication.processEvents()
 
     def wait_for_forecast(self):
-        self.wait(lambda: self.page.is_current and not self.controller.activity)
+        reading = self.window.loader.jobs
+        self.wait(
+            lambda: self.page.is_current and not (self.controller.activity or reading.is_busy)
+        )
 
     def open_example(self, index):
         if self.window.start.isVisible():
@@ -49,13 +54,17 @@ class User:
             self.window.examples.actions()[index].trigger()
         self.wait_for_forecast()
 
-    def drop(self, path):
+    def drop(self, *paths):
         data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
         QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *rest))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *rest))
-        self.wait(lambda: not self.controller.activity)
+        self.settle()
+
+    def settle(self):
+        jobs = self.window.findChildren(Jobs)
+        self.wait(lambda: not any(each.is_busy for each in jobs))
 
     def _where(self, widget, point):
         place = widget.mapTo(self.window, widget.rect().center() if point is None else point)

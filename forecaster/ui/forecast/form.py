@@ -2,17 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFormLayout,
     QLineEdit,
-    QScrollArea,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -20,36 +16,20 @@ from forecaster.analysis.kinds import Choice, Flag
 from forecaster.analysis.settings import DECLARED, PRESETS, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
+from forecaster.ui.fields import Picker, Rows, SidePanel
 from forecaster.ui.forecast.sketch import Sketch
-from forecaster.ui.text import Label, pass_undo, tooltip
+from forecaster.ui.text import Label, pass_undo
 
 PAUSE_MS = 500  # after the last keystroke
-WIDTH, LABEL_WIDTH = 236, 84
 
 
-class Choices(QComboBox):
-    """Scrolling the form must not change a setting that passes under the pointer."""
-
-    def __init__(self) -> None:
-        super().__init__(minimumContentsLength=6)
-        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: Any) -> None:
-        event.ignore()
-
-
-class Form(QScrollArea):
+class Form(SidePanel):
     settings_edited = Signal(object)
     column_picked = Signal(int)
     typed = Signal()  # `is_unsettled` may have changed
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedWidth(WIDTH)
+        super().__init__()
         self.fields: dict[str, QWidget] = {}
         self.problems: dict[str, Label] = {}
         self._document: Document | None = None
@@ -58,52 +38,41 @@ class Form(QScrollArea):
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(self.settle)
 
-        self.series, self.sketch, self._more = Choices(), Sketch(), QWidget()
+        self.series, self.sketch, self._more = Picker(), Sketch(), QWidget()
         self.series.activated.connect(self.column_picked)
         self.advanced = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
         self.advanced.setCheckable(True)
         self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.advanced.toggled.connect(self._unfold)
-        basic, more = QFormLayout(), QFormLayout(self._more)
+        basic, more = Rows(), Rows()
         self._add(basic, "column", "Series", "The column to forecast.", self.series)
         for name, declared in DECLARED.items():
             form = more if declared.advanced else basic
             self._add(form, name, declared.label, declared.help, self._field(name))
             if name == "lag_step":
                 basic.addRow(self.sketch)
-        body = QWidget()
-        column = QVBoxLayout(body)
-        column.setContentsMargins(10, 10, 6, 6)
-        column.addLayout(basic)
-        column.addWidget(self.advanced)
-        column.addWidget(self._more)
-        column.addStretch()
-        for form in (basic, more):
-            form.setContentsMargins(0, 0, 0, 0)
-            form.setVerticalSpacing(5)
+        self._more.setLayout(more)
         self._more.hide()
-        self.setWidget(body)
+        self.column.addLayout(basic)
+        self.column.addWidget(self.advanced)
+        self.column.addWidget(self._more)
+        self.column.addStretch()
 
     @property
     def is_unsettled(self) -> bool:
         """Whether some field shows a value that has not been applied."""
         return bool(self._unsettled)
 
-    def _add(self, form: QFormLayout, name: str, title: str, help: str, field: QWidget) -> None:
-        label = Label(title, "muted")
-        label.setMinimumWidth(LABEL_WIDTH)
-        label.setBuddy(field)
-        for widget in (label, field):
-            widget.setToolTip(tooltip(help))
+    def _add(self, form: Rows, name: str, title: str, help: str, field: QWidget) -> None:
         self.fields[name], self.problems[name] = field, Label(role="error", scale=0.92, wrap=True)
-        form.addRow(label, field)
+        form.add(title, help, field)
         form.addRow(self.problems[name])
         self.problems[name].hide()
 
     def _field(self, name: str) -> QWidget:
         kind = DECLARED[name].kind
         if isinstance(kind, Choice):
-            choices = Choices()
+            choices = Picker()
             choices.addItems(kind.names)
             choices.textActivated.connect(partial(self.choose, name))
             return choices
@@ -165,13 +134,8 @@ class Form(QScrollArea):
 
     def show_document(self, document: Document, error: ForecasterError | None) -> None:
         before, self._document = self._document, document
-        if not before or before.table is not document.table:
-            self.series.clear()
-            self.series.addItems([series.name for series in document.table.series])
-            self.series.view().setMinimumWidth(
-                min(600, self.series.view().sizeHintForColumn(0) + 24)
-            )
-        self.series.setCurrentIndex(document.column)
+        if not before or before.series is not document.series:
+            self.series.show_items([each.name for each in document.table.series], document.column)
         if not before or before.table is not document.table or before.settings != document.settings:
             self._unsettled.clear()
             self._show_settings(document.settings)

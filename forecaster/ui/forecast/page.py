@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from forecaster.ui.controller import Controller
 from forecaster.ui.forecast.form import Form
 from forecaster.ui.forecast.results import Results
-from forecaster.ui.plots.plot import Plot
 from forecaster.ui.text import scaled_font
 from forecaster.ui.theme import theme, tint
 
@@ -53,7 +52,7 @@ class ForecastPage(QWidget):
         self.veil = Veil(self)
 
         self.form.settings_edited.connect(lambda settings: controller.edit(settings=settings))
-        self.form.column_picked.connect(self._pick_column)
+        self.form.column_picked.connect(controller.pick_column)
         self.form.typed.connect(self._show_staleness)
         self.results.setting_chosen.connect(self.form.choose)
         controller.changed.connect(self._show)
@@ -64,17 +63,11 @@ class ForecastPage(QWidget):
         return bool(document and document.is_current and not self.form.is_unsettled)
 
     def restyle(self) -> None:
-        for plot in self.findChildren(Plot):
-            plot.restyle()
         if (document := self._controller.document) and document.forecast:
             self.results.show_document(document, anew=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.veil.setGeometry(self.rect().adjusted(self.form.width(), 0, 0, 0))
-
-    def _pick_column(self, column: int) -> None:
-        if self._controller.document and column != self._controller.document.column:
-            self._controller.edit(column=column, threshold=None)
 
     def _show(self) -> None:
         if document := self._controller.document:

@@ -1,12 +1,15 @@
 """The results side of the page: its parts, and how a gesture in one reaches the others."""
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
     QSizePolicy,
     QSpinBox,
-    QSplitter,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -20,6 +23,7 @@ from forecaster.project.document import Document
 from forecaster.report.figures import Figures
 from forecaster.report.words import verdict, warnings
 from forecaster.ui.controller import Controller
+from forecaster.ui.fields import button
 from forecaster.ui.forecast.dendrogram import Dendrogram, picked
 from forecaster.ui.forecast.details import Details
 from forecaster.ui.forecast.headline import Headline
@@ -29,30 +33,18 @@ from forecaster.ui.forecast.model_density import ModelPlot
 from forecaster.ui.forecast.outcome import OutcomePlot
 from forecaster.ui.forecast.ticks import Ticks
 from forecaster.ui.forecast.view import View
+from forecaster.ui.splitter import GAP, splitter
 from forecaster.ui.text import Label, Line, pass_undo, tooltip
 
-GAP = 6
+if TYPE_CHECKING:
+    from forecaster.analysis.run import Run
 
 
-def _splitter(name: str, upright: bool, parts: dict[QWidget, int]) -> QSplitter:
-    orientation = Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=GAP)
-    for part in parts:
-        part.setMinimumSize(180, 130)
-        splitter.addWidget(part)
-    splitter.setSizes([100 * share for share in parts.values()])
-    if saved := QSettings().value(f"panels/{name}"):
-        splitter.restoreState(saved)
-    splitter.splitterMoved.connect(
-        lambda: QSettings().setValue(f"panels/{name}", splitter.saveState())
-    )
-    return splitter
-
-
-def _button(text: str, help: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setToolTip(tooltip(help))
-    return button
+def _notices(document: Document, run: Run) -> str:
+    """One line for what reading had to say, and the forecast's own warnings in full."""
+    notes = [*document.table.warnings, *run.series.warnings]
+    more = f" The Data page has {len(notes) - 1} more." if notes[1:] else ""
+    return "\n".join([*(note + more for note in notes[:1]), *warnings(run)])
 
 
 class Results(QWidget):
@@ -70,8 +62,8 @@ class Results(QWidget):
         self.count = pass_undo(QSpinBox(minimum=1, prefix="Clusters: "))
         self.count.setKeyboardTracking(False)
         self.count.setToolTip(tooltip("Cut the tree into this many clusters."))
-        self.auto = _button("Auto", "Return to the automatic selection.")
-        self.show_details = _button("Details", "Show the cluster table and each cluster's weights.")
+        self.auto = button("Auto", "Return to the automatic selection.")
+        self.show_details = button("Details", "Show the cluster table and each cluster's weights.")
         self.show_details.setCheckable(True)
         self.offer, self._offered = QPushButton(), ("", "")
         self._lay_out()
@@ -87,8 +79,8 @@ class Results(QWidget):
         column.setSpacing(0)
         column.addWidget(self.dendrogram)
         column.addWidget(self.leaves)
-        upper = _splitter("upper", False, {self._upper: 79, self.outcome: 21})
-        lower = _splitter("lower", False, {tree: 60, self.model: 40})
+        upper = splitter("upper", False, {self._upper: 79, self.outcome: 21})
+        lower = splitter("lower", False, {tree: 60, self.model: 40})
         lower.setMinimumHeight(220)
 
         metrics = self.whose.fontMetrics()
@@ -106,7 +98,7 @@ class Results(QWidget):
         page.setSpacing(GAP)
         for part in (self.headline, self.note, self.warnings):
             page.addWidget(part)
-        page.addWidget(_splitter("rows", True, {upper: 38, lower: 62}), 1)
+        page.addWidget(splitter("rows", True, {upper: 38, lower: 62}), 1)
         page.addWidget(self.ticks)
         page.addLayout(words)
 
@@ -174,7 +166,7 @@ class Results(QWidget):
         run = view.forecast.run
         self.note.say(document.note)
         if self.history.gesture is None:  # a line more or less would shift the plot under the drag
-            self.warnings.say("\n".join([*document.table.warnings, *warnings(run)]))
+            self.warnings.say(_notices(document, run))
         label = ""
         if run.is_linear and run.settings.preset != "paper":
             label, self._offered = "Use the paper preset", ("preset", "paper")

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from forecaster.project.opening import EXAMPLES
+from forecaster.project.examples import EXAMPLES
 from forecaster.ui.text import Label, menu_text, tooltip
 
 WIDTH = 860
@@ -40,7 +40,8 @@ class StartPage(QWidget):
             row.addWidget(card, 1)
         self.drop = _card(
             "Open your own rates",
-            "Drop a file with a date column and one or more series here, or click to choose one.",
+            "Drop a CSV file or a workbook here, or click to choose one. "
+            "Ctrl+V pastes a table, and Ctrl+L takes a link.",
             "drop",
             80,
         )

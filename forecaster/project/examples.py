@@ -1,0 +1,73 @@
+"""The documents that the first start offers."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from forecaster.analysis.settings import Settings
+from forecaster.data.choices import Choices
+from forecaster.data.dataset import open_dataset
+from forecaster.data.recipe import Recipe, Source
+from forecaster.project.document import Document
+from forecaster.resources import resource
+
+CREDIT = "Data: Federal Reserve, H.15 release."
+
+
+def _treasury(column: str, settings: Settings, note: str) -> Document:
+    dataset = open_dataset(Recipe((Source(str(resource("samples/us-treasury-yields.csv"))),)))
+    position = dataset.table.series.index(dataset.table.pick(column))
+    return Document(dataset, position, settings, note=f"{note} {CREDIT}")
+
+
+def _paper() -> Document:
+    # At the preset's own decay, stuck fits spread over most clusters of this series.
+    settings = Settings(preset="paper", as_of=date(1993, 5, 21), weight_decay=1e-4)
+    note = (
+        "The paper's own series is not published, so this uses the 3-month Treasury yield, with a "
+        "weight decay of 0.0001."
+    )
+    return _treasury("3-month", settings, note)
+
+
+def _yield() -> Document:
+    return _treasury("2-year", Settings(), "Choose another maturity under Series.")
+
+
+def _known() -> Document:
+    from forecaster.analysis.known import SETTINGS, known_series
+
+    known = known_series(seed=0)
+    note = "A 10-5-1 network generated this series, so its true forecast one step ahead is known."
+    text = "\n".join([known.series.name, *map(repr, known.series.values.tolist())])
+    source = Source("A known network", Choices(unit="none"), text=text)
+    return Document(
+        open_dataset(Recipe((source,))), 0, SETTINGS, note=note, expected=known.expected
+    )
+
+
+class Example(NamedTuple):
+    title: str
+    description: str
+    open: Callable[[], Document]
+
+
+EXAMPLES = (
+    Example(
+        "The paper's set-up, 21 May 1993",
+        "A 10-5-1 network on the 3-month Treasury yield, which stands in for the paper's "
+        "unpublished series. Click its clusters.",
+        _paper,
+    ),
+    Example(
+        "Forecast a Treasury yield",
+        "The 2-year yield three months ahead, with the recommended settings. The sample runs from "
+        "1990 to 2017.",
+        _yield,
+    ),
+    Example(
+        "A known network",
+        "A generated series whose true forecast is drawn, to show what dropping stuck fits does.",
+        _known,
+    ),
+)

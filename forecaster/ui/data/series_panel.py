@@ -1,0 +1,101 @@
+"""The chosen series: what it is, its unit, the dates that are kept, and spreads."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from forecaster.analysis.origin import moment_of
+from forecaster.data.calendar import calendar_of
+from forecaster.data.choices import UNITS
+from forecaster.data.recipe import Sampling, Spread
+from forecaster.project.document import Document
+from forecaster.report.figures import counted, day
+from forecaster.ui.controller import Controller
+from forecaster.ui.data.choices import ChoiceForm
+from forecaster.ui.fields import Picker, Rows, button
+from forecaster.ui.loader import Loader
+from forecaster.ui.text import Label, tooltip
+
+UNSET = {
+    "start": "first date",
+    "end": "last date",
+    "frequency": "as read",
+    "aggregate": "auto: last",
+}
+GAPS = "Missing values are left out and never filled, so a step is one observation."
+
+
+class SeriesPanel(QWidget):
+    def __init__(self, controller: Controller, loader: Loader) -> None:
+        super().__init__()
+        self._loader = loader
+        self.series, self.unit, self.minus = Picker(), Picker(), Picker()
+        self.summary, self.sampling = Label(role="muted", wrap=True), ChoiceForm(Sampling)
+        self.summary.setToolTip(tooltip(GAPS))
+        self.series.setAccessibleName("Series")
+        self.drop_spread = button("Remove spread", "Take this spread off the list of series.")
+        rows, top = Rows(), QHBoxLayout()
+        rows.add("Unit", "What the values are in. They stay as written.", self.unit)
+        rows.add(
+            "Spread",
+            "Make a new series: this one minus another, on the dates that both have.",
+            self.minus,
+        )
+        top.addWidget(self.series, 1)
+        top.addWidget(self.drop_spread)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(Label("Series", bold=True))
+        column.addLayout(top)
+        column.addWidget(self.summary)
+        column.addLayout(rows)
+        column.addWidget(self.sampling)
+
+        self.series.activated.connect(controller.pick_column)
+        self.unit.activated.connect(self._set_unit)
+        self.minus.activated.connect(self._make_spread)
+        self.drop_spread.clicked.connect(self._drop_spread)
+        self.sampling.edited.connect(lambda sampling: self._change(sampling=sampling))
+
+    def show_document(self, document: Document) -> None:
+        self._series, dataset = document.series, document.dataset
+        series, names = document.series, [each.name for each in dataset.table.series]
+        self.series.show_items(names, document.column)
+        self.minus.show_items(["minus another series…", *names], 0)
+        self.minus.setEnabled(len(names) > 1)
+        self._spread = dataset.spreads.get(series.name)
+        self.drop_spread.setVisible(self._spread is not None)
+        units = [
+            unit + " (proposed)" * (unit == series.unit and not series.unit_stated)
+            for unit in UNITS
+        ]
+        self.unit.show_items(units, UNITS.index(series.unit))
+        first, last = (day(moment_of(series, at)) for at in (0, len(series.values) - 1))
+        span = "" if series.dates is None else f", {first} to {last}"
+        calendar = calendar_of(series.dates).name
+        self.summary.setText(
+            f"{counted(len(series.values), 'value')}, {calendar}{span}. "
+            "Gaps are skipped, never filled."
+        )
+        self.sampling.show_choices(dataset.recipe.sampling, UNSET)
+        self.sampling.setEnabled(series.dates is not None)
+
+    def _set_unit(self, index: int) -> None:
+        if recipe := self._loader.recipe:
+            self._change(
+                units=tuple((dict(recipe.units) | {self._series.name: UNITS[index]}).items())
+            )
+
+    def _make_spread(self, index: int) -> None:
+        if index and (recipe := self._loader.recipe):
+            self._change(
+                spreads=(*recipe.spreads, Spread(self._series.name, self.minus.itemText(index)))
+            )
+
+    def _drop_spread(self) -> None:
+        if recipe := self._loader.recipe:
+            self._change(spreads=tuple(each for each in recipe.spreads if each is not self._spread))
+
+    def _change(self, **changes: object) -> None:
+        if recipe := self._loader.recipe:
+            self._loader.change(replace(recipe, **changes))  # type: ignore[arg-type]

@@ -1,0 +1,93 @@
+"""The sources, and how the chosen one is read."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+
+from forecaster.data.choices import Choices
+from forecaster.data.grid import Grid
+from forecaster.data.recipe import Source
+from forecaster.data.sources import title_of
+from forecaster.ui import sources
+from forecaster.ui.data.choices import ChoiceForm
+from forecaster.ui.fields import Picker, SidePanel, button
+from forecaster.ui.loader import Loader
+from forecaster.ui.text import Label
+
+# Where nothing was guessed, because the file did not call for it.
+UNSET = {"repeats": "ask", "zeros": "auto: drop holidays", "missing": "the usual marks"}
+
+
+class SourcesPanel(SidePanel):
+    source_picked = Signal(int)
+
+    def __init__(self, loader: Loader) -> None:
+        super().__init__(264)
+        self._loader = loader
+        self.picker, self.form = Picker(), ChoiceForm(Choices, without={"unit"})
+        self.picker.setAccessibleName("Source")
+        self.add = button("Add", "Join other series by date, or append more dates of these.")
+        self.remove = button("Remove", "Stop using this source. The file is not touched.")
+        self.add.setMenu(menu := QMenu(self))
+        for verb, append in (("Join", False), ("Append", True)):
+            for what, ask in (
+                ("files…", sources.ask_for_files),
+                ("a link…", sources.ask_for_link),
+                ("the clipboard", sources.paste),
+            ):
+                menu.addAction(f"{verb} {what}", partial(self._ask, ask, append))
+            menu.addSeparator()
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.add)
+        buttons.addWidget(self.remove)
+        self.column.addWidget(Label("Source", bold=True))
+        self.column.addWidget(self.picker)
+        self.column.addLayout(buttons)
+        self.column.addSpacing(6)
+        self.column.addWidget(Label("How it is read", bold=True))
+        self.column.addWidget(self.form)
+        self.column.addStretch()
+        self.picker.activated.connect(self.source_picked)
+        self.remove.clicked.connect(self._remove)
+        self.form.edited.connect(self.choose)
+
+    def show_source(self, index: int, grid: Grid, guessed: Choices | None) -> None:
+        recipe = self._loader.recipe
+        assert recipe
+        titles = [title_of(each) + " (appended)" * each.append for each in recipe.sources]
+        self.picker.show_items(titles, index)
+        self.remove.setEnabled(len(titles) > 1)
+        guesses = asdict(guessed or Choices(sheet=grid.sheet, separator=grid.separator))
+        unset = {
+            name: UNSET.get(name, "auto") if guess is None else f"auto: {guess}"
+            for name, guess in guesses.items()
+        }
+        self.form.show_choices(recipe.sources[index].choices, unset, grid.sheets)
+
+    def choose(self, choices: Choices) -> None:
+        index = self.picker.currentIndex()
+        self._change(
+            lambda old: [*old[:index], replace(old[index], choices=choices), *old[index + 1 :]],
+            index,
+        )
+
+    def _ask(self, ask: Callable[[QWidget, sources.Take], None], append: bool) -> None:
+        def take(new: list[Source]) -> None:
+            added = [replace(source, append=append) for source in new]
+            self._change(lambda old: [*old, *added], self.picker.count() + len(added) - 1)
+
+        ask(self, take)
+
+    def _remove(self) -> None:
+        index = self.picker.currentIndex()
+        self._change(lambda old: [*old[:index], *old[index + 1 :]], 0)
+
+    def _change(self, edit: Callable[[tuple[Source, ...]], list[Source]], shown: int) -> None:
+        if recipe := self._loader.recipe:
+            first, *rest = edit(recipe.sources)
+            self._loader.change(
+                replace(recipe, sources=(replace(first, append=False), *rest)), shown
+            )

@@ -1,0 +1,62 @@
+"""What the forms of all pages share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from forecaster.ui.text import Label, tooltip
+
+LABEL_WIDTH = 84
+
+
+class Picker(QComboBox):
+    """Scrolling a form must not change a choice that passes under the pointer."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=6)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def show_items(self, items: list[str], current: int) -> None:
+        if items != [self.itemText(index) for index in range(self.count())]:
+            self.clear()
+            self.addItems(items)
+            self.view().setMinimumWidth(min(700, self.view().sizeHintForColumn(0) + 24))
+        self.setCurrentIndex(current)
+
+
+class Rows(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__(verticalSpacing=5)
+        self.setContentsMargins(0, 0, 0, 0)
+
+    def add(self, title: str, help: str, field: QWidget) -> None:
+        label = Label(title, "muted")
+        label.setMinimumWidth(LABEL_WIDTH)
+        label.setBuddy(field)
+        for widget in (label, field):
+            widget.setToolTip(tooltip(help))
+        self.addRow(label, field)
+
+
+class SidePanel(QScrollArea):
+    """A column of controls that scrolls where the window is too low for it."""
+
+    def __init__(self, width: int = 236) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(width)
+        self.setWidget(body := QWidget())
+        self.column = QVBoxLayout(body)
+        self.column.setContentsMargins(10, 10, 6, 6)
+
+
+def button(text: str, help: str) -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(tooltip(help))
+    return made

@@ -1,0 +1,93 @@
+"""Asking the user for a source: a file, a link, or the table on the clipboard."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from forecaster.data.recipe import Source
+from forecaster.data.sources import link_of, typed_link
+from forecaster.errors import ForecasterError
+from forecaster.ui.text import Label
+
+RECENT_FILES = 8
+KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
+Take = Callable[[list[Source]], None]
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
+
+
+def remember(source: Source) -> None:
+    """Only files are remembered: a link may carry a key."""
+    if source.text is None and not link_of(source.location):
+        paths = list(dict.fromkeys([Path(source.location).absolute(), *recent_files()]))
+        QSettings().setValue("recent", [str(path) for path in paths[:RECENT_FILES]])
+
+
+def _show(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def ask_for_files(parent: QWidget, take: Take) -> None:
+    folder = str(next((path.parent for path in recent_files()), ""))
+    dialog = QFileDialog(parent, "Choose rate files", folder, KINDS)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: take([Source(name) for name in names]))
+    _show(dialog)
+
+
+def ask_for_link(parent: QWidget, take: Take) -> None:
+    dialog, field, problem = QDialog(parent), QLineEdit(), Label(role="error", wrap=True)
+    dialog.setWindowTitle("Link")
+    dialog.setMinimumWidth(460)
+    field.setPlaceholderText("https://… or DGS10")
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons.addButton("Download", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    layout = QVBoxLayout(dialog)
+    for part in (Label("An https link to a file, or a FRED series id:"), field, problem, buttons):
+        layout.addWidget(part)
+
+    def accept() -> None:
+        try:
+            source = typed_link(field.text())
+        except ForecasterError as error:
+            problem.setText(str(error))
+        else:
+            dialog.accept()
+            take([source])
+
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    _show(dialog)
+
+
+def paste(parent: QWidget, take: Take) -> None:
+    take([Source("Pasted table", text=QGuiApplication.clipboard().text())])
+
+
+def ask_how_to_combine(parent: QWidget, sources: list[Source], take: Take) -> None:
+    if len(sources) == 1:
+        take(sources)
+        return
+    text = f"Do these {len(sources)} files continue the same series, or hold different ones?"
+    box = QMessageBox(QMessageBox.Icon.Question, "Several files", text, parent=parent)
+    for label, append in (("Append: the same series", True), ("Join: different series", False)):
+        combined = [sources[0], *(replace(source, append=append) for source in sources[1:])]
+        button = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
+        button.clicked.connect(lambda _=False, combined=combined: take(combined))
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    _show(box)
