@@ -10,13 +10,18 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces":
 UNITS = ("percent", "fraction", "basis points", "none")
 
 
-class Question(ForecasterError):
+class SourceError(ForecasterError):
+    """One source cannot be read as it is described."""
+
+    source = 0  # its position in the recipe
+
+
+class Question(SourceError):
     """The data cannot settle the choice `setting`. `answers` maps each value to its effect."""
 
     def __init__(self, message: str, setting: str, answers: Mapping[str, str]) -> None:
         super().__init__(message, setting)
         self.answers = dict(answers)
-        self.source = 0  # position in the recipe of the source in question
 
 
 def choice(text: str, kind: type | tuple[str, ...], metavar: str = "", least: int = 0) -> Any:

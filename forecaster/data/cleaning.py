@@ -42,7 +42,19 @@ def clean(name: str, values: Values, dates: Dates | None, choices: Choices) -> C
             warnings.append(f"Zeros{why} were taken as missing: {dropped.sum()}{where}.")
             taken, values = taken[~dropped], values[~dropped]
             dates = None if dates is None else dates[~dropped]
+        if not choices.zeros and (count := _closing_zeros(values)):
+            warnings.append(
+                f"The last {count} values are zeros that follow {values[-count - 1]:.10g}. "
+                "They were kept: drop the zeros if they only fill rows that are still to come."
+            )
     return Cleaned(values, dates, taken, tuple(warnings))
+
+
+def _closing_zeros(values: Values) -> int:
+    """How many zeros end a series that has no others and stood far from zero before them."""
+    count = np.count_nonzero(values)
+    is_abrupt = count and values[:count].all() and abs(values[count - 1]) >= 1
+    return int(len(values) - count) if is_abrupt else 0
 
 
 def listed(dates: Dates) -> str:

@@ -82,7 +82,10 @@ def _from_code(
     for per_day in (86_400, 86_400_000) if named else ():  # Unix seconds and milliseconds
         days = whole // per_day
         if np.all(days < 47_482) and np.median(days) > 3_652:
-            return _spelt(days.astype("datetime64[D]")), ""
+            # Midnight east of Greenwich is the evening before, so the week runs from Sunday.
+            weekdays = set(((days + 3) % 7).tolist())
+            is_eve = weekdays == {6, 0, 1, 2, 3} and np.all(whole % per_day >= per_day // 3)
+            return _spelt((days + is_eve).astype("datetime64[D]")), ""
     return None, ""
 
 

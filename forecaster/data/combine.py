@@ -10,6 +10,7 @@ from forecaster.data.cleaning import clean
 from forecaster.data.headers import distinct_names
 from forecaster.data.recipe import Edit, Sampling, day_of
 from forecaster.data.series import IN_PERCENT, Series, folded
+from forecaster.data.units import proposed_unit
 from forecaster.errors import ForecasterError
 
 
@@ -34,7 +35,11 @@ def appended(
         keys = list(result)
     elif not result.keys() & keys:
         raise ForecasterError("It shares no series with the earlier files. Join it instead.")
+    ended = [series.name for key, series in result.items() if key not in keys]
     for key, series in zip(keys, added, strict=True):
+        if ended and key not in result:
+            note = f'"{series.name}" starts a new series, and "{ended[0]}" is not continued.'
+            series = replace(series, warnings=(*series.warnings, note))
         result[key] = _continued(result[key], series, repeats) if key in result else series
     return list(result.values()), [result[key].name for key in keys]
 
@@ -95,7 +100,10 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
     if len(notes) > 4:
         notes[3:] = [f"{len(notes) - 3:,} more values were edited."]
     warnings = (*series.warnings, " ".join(notes))
-    return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    words, unit = " ".join((series.name, *series.labels)), series.unit
+    if not series.unit_stated and unit == proposed_unit(words, series.values):
+        unit = proposed_unit(words, cleaned.values)  # rescaled values call for another proposal
+    return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings, unit=unit)
 
 
 def spread_of(first: Series, second: Series, name: str = "") -> Series:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import cast
 
 from forecaster.data import combine
-from forecaster.data.choices import Question
+from forecaster.data.choices import SourceError
 from forecaster.data.reader import Reading, read
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
@@ -133,7 +133,6 @@ def _blamed_on(source: Source, index: int) -> Iterator[None]:
     try:
         yield
     except ForecasterError as error:
-        if isinstance(error, Question):
-            error.source = index
-        error.args = (f"{title}: {error}",)
-        raise
+        blamed = error if isinstance(error, SourceError) else SourceError("", error.setting)
+        blamed.source, blamed.args = index, (f"{title}: {error}",)
+        raise blamed from error.__cause__

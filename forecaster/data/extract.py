@@ -58,11 +58,12 @@ def extract(
                 continue
             warnings = _unread(grid, layout, rows[np.isnan(values) & ~marked], column)
             signs = numbers[column].units
-            if len(signs) > 1 or 0 < sum(signs.values()) < np.isfinite(values).sum():
+            count = np.isfinite(numbers[column].values).sum()
+            if len(signs) > 1 or 0 < sum(signs.values()) < count:
                 warnings += ("Not all values carry the same unit sign. They were kept as written.",)
-            told = choices.unit or max(signs, key=signs.__getitem__, default=None)
-            unit, stated = _unit(grid, header, cleaned.values, told, caption_unit)
-            warnings += cleaned.warnings
+            told = choices.unit or next((sign for sign in signs if 2 * signs[sign] >= count), None)
+            unit, stated, doubts = _unit(grid, header, cleaned.values, told, caption_unit)
+            warnings += (*doubts, *cleaned.warnings)
             series = Series(
                 name, cleaned.values, cleaned.dates, unit, warnings, header.labels, stated
             )
@@ -78,18 +79,22 @@ def extract(
 
 def _unit(
     grid: Grid, header: Header, values: Values, told: str | None, caption: Unit | None
-) -> tuple[Unit, bool]:
-    """The unit, and whether it is more than a proposal."""
+) -> tuple[Unit, bool, tuple[str, ...]]:
+    """The unit, whether it is more than a proposal, and any warning about it."""
     if told:
-        return cast(Unit, told), True
+        return cast(Unit, told), True, ()
     proposal = proposed_unit(" ".join((header.name, *header.labels)), values)
     stated = stated_unit(header.labels)
     if stated is None and "none" not in (caption, proposal):
         stated = caption
     # A workbook stores a cell shown as 3.25% as 0.0325, whatever its heading says.
     if stated == "percent" and proposal == "fraction" and grid.stored is not None:
-        stated = None
-    return stated or proposal, stated is not None
+        doubt = (
+            "The heading says percent, but the values look like fractions: "
+            f"{values[-1]:.6g} was taken as {100 * values[-1]:.6g} %. Check the unit."
+        )
+        return proposal, False, (doubt,)
+    return stated or proposal, stated is not None, ()
 
 
 def _months_as_one(found: list[tuple[Series, Origin]], title: str) -> list[tuple[Series, Origin]]:

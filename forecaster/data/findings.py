@@ -109,13 +109,20 @@ def _unit_changes(series: Series) -> Iterator[Finding]:
     """A lasting step by a factor of 100 or more, as from percent to a fraction."""
     values = series.values
     powers = _power_of_ten(values[1:] / values[:-1])
+    steps = []
     for i in np.flatnonzero(np.abs(powers) >= 2).tolist():
         before, after = values[max(i - 4, 0) : i + 1], values[i + 1 : i + 6]
         ratios = np.concatenate([after / values[i], values[i + 1] / before])
         lasting = np.all(np.abs(np.log10(ratios) - powers[i]) < 0.5)
         if lasting and min(len(before), len(after)) > 1:
-            message = (
-                f"From {series.name_of(i + 1)} the values are about {10 ** abs(powers[i]):,.0f} "
-                f"times {'larger' if powers[i] > 0 else 'smaller'}: the unit may have changed."
-            )
-            yield _finding(series, "unit change", i + 1, len(values) - 1, message)
+            steps.append(i)
+    while steps:
+        i, last, until = steps.pop(0), len(values) - 1, ""
+        if steps and powers[steps[0]] == -powers[i]:  # the step back is no second change
+            last = steps.pop(0)
+            until = f" to {series.name_of(last)}"
+        message = (
+            f"From {series.name_of(i + 1)}{until} the values are about {10 ** abs(powers[i]):,.0f} "
+            f"times {'larger' if powers[i] > 0 else 'smaller'}: the unit may have changed."
+        )
+        yield _finding(series, "unit change", i + 1, last, message)

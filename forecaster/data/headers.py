@@ -29,6 +29,9 @@ def header_rows(grid: Grid, layout: Layout, count: int | None) -> tuple[int, ...
     if count is not None:
         return tuple(above[:count])
     columns = list(layout.values) + layout.date_columns[1:]
+    if len(layout.values) > 1:  # a name that spans columns may stand above an empty one
+        inner = range(min(layout.date_columns, default=columns[0]) + 1, max(layout.values))
+        columns += [c for c in inner if grid.kind[layout.rows, c].max() <= Kind.MISSING]
     rows: list[int] = []
     for row in above:
         if not grid.kind[row, columns].any():
@@ -49,8 +52,8 @@ def _is_sentence(grid: Grid, row: int) -> bool:
 def read_headers(grid: Grid, layout: Layout) -> dict[int, Header]:
     rows, columns = layout.header_rows, list(layout.values)
     own = {row: _cells(grid, layout, row) for row in rows}
-    spread = {row: own[row] if row == rows[0] else _spread(own[row]) for row in rows}
-    ranked = _ranked(grid, layout, own)
+    spread = own | {row: _spread(grid, layout, row, own[row]) for row in rows[1:]}
+    ranked = _ranked(grid, layout, {r: own[r] if any(own[r]) else spread[r] for r in rows})
     # The best row that names every column apart; failing that, the fewest rows that do.
     alone = [row for row in ranked[:3] if all(own[row]) and _distinct([own[row]]) == len(columns)]
     chosen = alone[:1] or ranked[:1]
@@ -100,12 +103,17 @@ def _cells(grid: Grid, layout: Layout, row: int) -> list[str]:
     return cells
 
 
-def _spread(cells: list[str]) -> list[str]:
-    """A name in an upper row also covers the blank cells on its right."""
-    result: list[str] = []
-    for cell in cells:
-        result.append(cell or (result[-1] if result else ""))
-    return result
+def _spread(grid: Grid, layout: Layout, row: int, cells: list[str]) -> list[str]:
+    """A name in an upper row covers the blank cells on its right, even from an unused column."""
+    names = dict(zip(layout.values, cells, strict=True))
+    used = {*names, *layout.date_columns, *layout.date_parts, *layout.keys}
+    for column in np.flatnonzero(grid.kind[row, : max(names)] == Kind.TEXT).tolist():
+        if column not in used and grid.kind[layout.rows, column].max() <= Kind.NUMBER:
+            names[column] = grid.label(row, column)
+    covering = ""
+    for column in sorted(names):
+        names[column] = covering = names[column] or covering
+    return [names[column] for column in layout.values]
 
 
 def _distinct(rows: list[list[str]]) -> int:

@@ -188,9 +188,13 @@ def _block(
     start = chosen[0]
     while not choices.first_row and start and _is_mistyped(grid, start - 1, stub):
         start -= 1
-    stray = start + np.flatnonzero(~anchors[start:end] & numbers[start:end, valued].any(axis=1))
+    has_values = numbers[:, valued].any(axis=1)
+    has_values[start : chosen[-1]] = numbers[start : chosen[-1]].any(axis=1)  # in any column
+    stray = start + np.flatnonzero((~anchors & has_values)[start:end])
     stray = [row for row in stray if row < chosen[0] or _signature(grid, row) not in seen]
     mistyped = [r for r in stray if grid.kind[r, stub] == Kind.BLANK or _is_mistyped(grid, r, stub)]
+    if not choices.first_row and _runs_on(grid, start, valued):
+        mistyped.append(start - 1)
     if worded_rows := sorted(set(stray) - set(mistyped)):
         row = worded_rows[0]
         notes.append(
@@ -218,6 +222,14 @@ def _is_mistyped(grid: Grid, row: int, column: int) -> bool:
     digits = sum(character.isdigit() for character in cell)
     like_date = grid.kind[row, column] != Kind.DATE and digits >= 3 and 3 * digits >= len(cell)
     return bool(like_date and Kind.NUMBER in np.delete(grid.kind[row], column))
+
+
+def _runs_on(grid: Grid, first: int, valued: Mask) -> bool:
+    """Whether a row such as "Today, 3.25" stands between the header and the `first` dated row."""
+    if first < 2 or not (grid.kind[first - 2, valued] == Kind.TEXT).all():
+        return False
+    above, below = grid.number[first - 1 : first + 1, valued]
+    return bool(np.allclose(above, below, rtol=0.1) and (np.floor(above) < above).any())
 
 
 def _without_preamble(grid: Grid, rows: Positions, choices: Choices) -> Positions:

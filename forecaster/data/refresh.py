@@ -6,10 +6,12 @@ import numpy as np
 
 from forecaster.data.dataset import Dataset, build, contents_of
 from forecaster.data.reader import Reading
-from forecaster.data.recipe import Source
+from forecaster.data.recipe import Sampling, Source
 from forecaster.data.series import Series
 from forecaster.data.sources import title_of
 from forecaster.errors import ForecasterError
+
+KEPT = "The loaded data was kept."
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,22 @@ def refresh(dataset: Dataset) -> Refreshed:
     """Raises, leaving `dataset` as it is, if a source is missing, half-written or reshaped."""
     sources = tuple(map(_remembered, dataset.recipe.sources, dataset.readings))
     recipe = replace(dataset.recipe, sources=sources)
-    fresh = build(recipe, contents_of(recipe), dataset)
+    try:
+        fresh = build(recipe, contents_of(recipe), dataset)
+    except ForecasterError as error:
+        error.args = (f"{error} {KEPT}",)
+        raise
     for source, old, new in zip(sources, dataset.readings, fresh.readings, strict=True):
         if problem := _problem(old, new):
-            raise ForecasterError(f"{title_of(source)}: {problem} The loaded data was kept.")
-    before = {series.name: series for series in dataset.table.series}
-    changes = (_change(before.get(series.name), series) for series in fresh.table.series)
+            raise ForecasterError(f"{title_of(source)}: {problem} {KEPT}")
+    before = {series.name: series for series in _as_published(dataset)}
+    changes = (_change(before.get(series.name), series) for series in _as_published(fresh))
     return Refreshed(fresh, tuple(c for c in changes if c.added or c.revised or c.removed))
+
+
+def _as_published(dataset: Dataset) -> tuple[Series, ...]:
+    """An edit or a range would hide a revision, and a week's value moves to each new day."""
+    return dataset.with_recipe(replace(dataset.recipe, edits=(), sampling=Sampling())).table.series
 
 
 def _remembered(source: Source, reading: Reading) -> Source:
@@ -61,7 +72,10 @@ def _remembered(source: Source, reading: Reading) -> Source:
 
 def _problem(old: Reading, new: Reading) -> str | None:
     if new.grid.cut and not old.grid.cut:
-        return "The file seems half-written: its last line is cut short."
+        return (
+            "The file seems half-written: its last line is cut short. "
+            "If it is complete, end it with a line break."
+        )
     fresh = {series.name: series for series in new.table.series}
     for before in old.table.series:
         after = fresh.get(before.name)

@@ -87,7 +87,8 @@ MONTHS = {
     if name[:length] != "jui"  # juin or juillet
 }
 FILLER = re.compile(
-    r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|mo|di|mi|do|fr|sa|so"
+    r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|tu|we|su"
+    r"|mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo"
     r"|(mon|diens|donners|frei|sams|sonn)tag|mittwoch|(lun|mar|mercre|jeu|vendre|same)di|dimanche"
     r"|st|nd|rd|th|er|de|of|[年月日년월일火水木金土]"
 )
@@ -131,6 +132,8 @@ def date_shape(shape: str) -> DateShape | None:
     if sizes == "8" and timed and not words:
         at = spans[0][0]
         return DateShape("ymd", ((at, at + 4), (at + 4, at + 6), (at + 6, at + 8)))
+    if words == ["m", "d"] and sizes == "422":
+        return DateShape("ymd", spans)
     if len(words) == 1:
         return _worded(words[0], sizes, spans, shape.strip())
     if words or "99" not in shape or not (marked or re.search("9[-/.] ?9", shape)):

@@ -114,6 +114,9 @@ def _guess_separator(lines: list[str]) -> str:
     parts = (lines[:third], lines[third : 2 * third], lines[2 * third :])
     sample = [line[:400] for part in parts for line in islice(filter(str.strip, part), SAMPLE)]
     present = [name for name, mark in SEPARATORS.items() if any(mark in line for line in sample)]
+    tabs = {line.count("\t") for line in sample}
+    if len(tabs) == 1 and 0 not in tabs and not any("  " in line for line in sample):
+        present = [name for name in present if name != "spaces"]  # they stand inside the cells
     scores = {name: _recognised(_split(sample, name)) for name in present}
     scores["none"] = _recognised(_split(sample, "none"), (Kind.NUMBER,))
     best = max(scores, key=scores.__getitem__)

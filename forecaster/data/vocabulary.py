@@ -49,7 +49,7 @@ ATTRIBUTE = Words(
     r"decimals|unit mult|(\w+ )*(id|flags?|status|footnotes?)|coordinate|week|weekday|time"
 )
 STATUS = Words("status|flags?|footnotes?|revision")
-NOTE = Words("notes?|source|quelle|bemerkung|hinweis|remarks?|comments?|nb")
+NOTE = Words("notes?|source|quelle|bemerkung|hinweis|remarks?|comments?|nb|holidays?|feiertag")
 PERCENT = Words("%|percent|per cent|percentage|pct|prozent|pourcent(age)?|porcentaje|procent|pcpa")
 BASIS_POINTS = Words("bps?|basis points?|basispunkte?|points? de base")
 FRACTION = Words("fractions?|as (a )?decimals?")

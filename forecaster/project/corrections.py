@@ -57,5 +57,6 @@ def remedy(series: Series, finding: Finding) -> tuple[str, dict[int, float | Non
     if finding.sort == "unit change":
         factor = 10.0 ** round(np.log10(series.values[run[0] - 1] / series.values[run[0]]))
         rescaled = {at: float(f"{factor * series.values[at]:.12g}") for at in run}
-        return f"Multiply by {factor:g} from here on", dict(rescaled)
+        reach = "from here on" if run.stop == len(series.values) else f"for {len(run):,} values"
+        return f"Multiply by {factor:g} {reach}", dict(rescaled)
     return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from forecaster.data.choices import Choices, Question
+from forecaster.data.choices import Choices, SourceError
 from forecaster.data.dataset import Dataset, build, contents_of
 from forecaster.data.grid import Grid
 from forecaster.data.reader import grids_of
@@ -22,15 +22,15 @@ class Draft:
     grid: Grid
 
 
-def read_recipe(recipe: Recipe, source: int, earlier: Dataset | Draft | None) -> Dataset | Draft:
-    """Only sources that `earlier` lacks are fetched. Raises where there are no cells to show."""
+def read_recipe(recipe: Recipe, earlier: Dataset | Draft | None) -> Dataset | Draft:
+    """Only sources that `earlier` lacks are fetched. Raises where no cells would show why."""
     contents = contents_of(
         recipe, earlier.recipe if earlier else None, earlier.contents if earlier else ()
     )
     try:
         return build(recipe, contents, earlier if isinstance(earlier, Dataset) else None)
-    except ForecasterError as error:
-        source = error.source if isinstance(error, Question) else source
+    except SourceError as error:
+        source = error.source
         for choices in (recipe.sources[source].choices, Choices()):
             try:
                 grid = max(grids_of(contents[source], choices), key=lambda each: each.kind.size)

@@ -44,19 +44,18 @@ class Loader(QObject):
     def open(self, recipe: Recipe) -> None:
         self.stop()
         self._is_new = True
-        self._read(recipe, len(recipe.sources) - 1, None)
+        self._read(recipe, None)
 
     def open_example(self, opener: Callable[[], Document]) -> None:
         self.stop()
         self.jobs.start(partial(self._controller.engine.open, opener), self._opened, self._failed)
         self.changed.emit()
 
-    def change(self, recipe: Recipe, source: int = 0) -> None:
-        """`source` is the one to show if the recipe cannot be read."""
+    def change(self, recipe: Recipe) -> None:
         document = self._controller.document
         if recipe != self.recipe:
             self._is_new = self._is_new and bool(self.draft)
-            self._read(recipe, source, self.draft or (document.dataset if document else None))
+            self._read(recipe, self.draft or (document.dataset if document else None))
 
     def refresh(self) -> None:
         if document := self._controller.document:
@@ -71,11 +70,9 @@ class Loader(QObject):
         self.report = ""
         self.changed.emit()
 
-    def _read(self, recipe: Recipe, source: int, earlier: Dataset | Draft | None) -> None:
+    def _read(self, recipe: Recipe, earlier: Dataset | Draft | None) -> None:
         self._pending, self.error, self.report = recipe, None, ""
-        self.jobs.start(
-            lambda _: read_recipe(recipe, source, earlier), self._finished, self._failed
-        )
+        self.jobs.start(lambda _: read_recipe(recipe, earlier), self._finished, self._failed)
         self.changed.emit()
 
     def _finished(self, result: Dataset | Draft) -> None:

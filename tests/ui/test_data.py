@@ -115,7 +115,7 @@ def test_the_window_asks_what_the_data_cannot_settle(user, show, rates):
     assert question.isVisible()
     assert "2021-01-05" in question.text.text()
     assert user.controller.document is None
-    user.click_button(question, "last")
+    user.click_button(question, "Last")
     assert series(user).values[1] == 9.5
     assert user.page.isVisible()
 
@@ -215,3 +215,14 @@ def test_a_link_is_read_refreshed_and_kept_when_its_file_breaks(user, rates, tmp
             assert "half-written" in user.window.problem.text()
         finally:
             server.shutdown()
+
+
+def test_a_range_without_dates_leaves_its_controls_in_view(user, show, rates):
+    show(rates)
+    start = user.window.data.series.sampling.fields["start"]
+    start.setText("2099-01-01")
+    start.editingFinished.emit()
+    assert len(series(user).values) == 500
+    assert "No observation" in user.window.problem.text()
+    assert start.isVisible()
+    assert not start.text()

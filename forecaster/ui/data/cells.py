@@ -41,10 +41,7 @@ class CellModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         if role == Data.DisplayRole:
             return self.grid.label(index.row(), index.column())[:200]
-        if (
-            role == Data.TextAlignmentRole
-            and self.grid.kind[index.row(), index.column()] == Kind.NUMBER
-        ):
+        if role == Data.TextAlignmentRole and self._is_numeric(index):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Data.ToolTipRole and len(text := index.data()) > 12:
             return tooltip(text)
@@ -54,6 +51,13 @@ class CellModel(QAbstractTableModel):
                 return role_colour(taken) if taken else None
             return None if taken else QColor(theme().muted)
         return None
+
+    def _is_numeric(self, index: Index) -> bool:
+        """A number, or a short heading or mark in a column of values."""
+        at = index.row(), index.column()
+        if self.layout and not self.layout.across and index.column() in self.layout.values:
+            return bool(self.grid.kind[at] == Kind.NUMBER or len(self.grid.plain[at]) <= 12)
+        return bool(self.grid.kind[at] == Kind.NUMBER)
 
 
 class CellTable(QTableView):

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QVBoxLayout,
     QWidget,
 )
@@ -21,6 +23,7 @@ from forecaster.data.recipe import Edit
 from forecaster.data.series import Series
 from forecaster.project import corrections
 from forecaster.report.figures import day
+from forecaster.ui.data.cells import Index
 from forecaster.ui.fields import button
 from forecaster.ui.loader import Loader
 from forecaster.ui.text import Label, pass_undo
@@ -28,6 +31,12 @@ from forecaster.ui.theme import theme
 
 MOST_LISTED = 300  # findings, the latest
 MOST_EDITS = 30  # listed one by one
+
+
+class _Roomy(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        """The list's own spacing would narrow the items, and cut wrapped text short."""
+        return super().sizeHint(option, index) + QSize(0, 6)
 
 
 class Findings(QWidget):
@@ -40,8 +49,9 @@ class Findings(QWidget):
         self._position: int | None = None
         self.title, self.list = Label("Findings", bold=True), QListWidget()
         self.list.setWordWrap(True)
+        self.list.setItemDelegate(_Roomy(self))
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setAccessibleName("Findings")
-        self.list.setSpacing(2)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.remedy = button("", "Ctrl+Z takes it back. The source is never changed.")
         self.when, self.value = Label(role="muted"), pass_undo(QLineEdit())

@@ -78,12 +78,16 @@ class DataPage(QWidget):
     def _show(self) -> None:
         draft, document = self._loader.draft, self._controller.document
         state = (draft, self._loader.error, document and document.series)
+        if self._loader.jobs.is_busy:
+            self._shown = ()  # if it is stopped, the controls go back to what is applied
         if not self.isVisible() or self._loader.jobs.is_busy or state == self._shown:
             return
         self._shown = state
         self.question.show_error(draft.error if draft else None)
         for part in (self.plot, self._right):
             part.setVisible(not draft)
+        for label in self._key.values():
+            label.setVisible(not draft)
         if draft:
             self._source = draft.source
             self.table.show_grid(draft.grid, None)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from forecaster.data.choices import Question
+from forecaster.data.dates import ORDER_WORDS
 from forecaster.errors import ForecasterError
 from forecaster.ui.text import Label, menu_text
 
@@ -34,8 +35,9 @@ class QuestionBar(QFrame):
             return
         self.text.setText(str(error))
         for answer, effect in error.answers.items():
+            called = ORDER_WORDS.get(answer, answer).capitalize()
             self.answers.append(
-                choice := QPushButton(menu_text(f"{answer}: {effect}"), autoDefault=True)
+                choice := QPushButton(menu_text(f"{called}: {effect}"), autoDefault=True)
             )
             choice.clicked.connect(lambda _=False, a=answer: self.answered.emit(error.setting, a))
             self._row.insertWidget(len(self.answers) - 1, choice)

@@ -70,24 +70,21 @@ class SourcesPanel(SidePanel):
     def choose(self, choices: Choices) -> None:
         index = self.picker.currentIndex()
         self._change(
-            lambda old: [*old[:index], replace(old[index], choices=choices), *old[index + 1 :]],
-            index,
+            lambda old: [*old[:index], replace(old[index], choices=choices), *old[index + 1 :]]
         )
 
     def _ask(self, ask: Callable[[QWidget, sources.Take], None], append: bool) -> None:
         def take(new: list[Source]) -> None:
             added = [replace(source, append=append) for source in new]
-            self._change(lambda old: [*old, *added], self.picker.count() + len(added) - 1)
+            self._change(lambda old: [*old, *added])
 
         ask(self, take)
 
     def _remove(self) -> None:
         index = self.picker.currentIndex()
-        self._change(lambda old: [*old[:index], *old[index + 1 :]], 0)
+        self._change(lambda old: [*old[:index], *old[index + 1 :]])
 
-    def _change(self, edit: Callable[[tuple[Source, ...]], list[Source]], shown: int) -> None:
+    def _change(self, edit: Callable[[tuple[Source, ...]], list[Source]]) -> None:
         if recipe := self._loader.recipe:
             first, *rest = edit(recipe.sources)
-            self._loader.change(
-                replace(recipe, sources=(replace(first, append=False), *rest)), shown
-            )
+            self._loader.change(replace(recipe, sources=(replace(first, append=False), *rest)))
