@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
-    from forecaster.api import Forecast, forecast, record
+    from forecaster.api import Forecast, backtest, forecast, record, search
 
-__all__ = ["Forecast", "ForecasterError", "forecast", "record"]
+__all__ = ["Forecast", "ForecasterError", "backtest", "forecast", "record", "search"]
 
 
 def __getattr__(name: str) -> Any:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats
 
 MOST_POINTS = 2**15
@@ -24,11 +25,16 @@ class Kernel:
     variance: float
 
 
-def _bandwidth(values: Floats, independent: float) -> float:
-    """Silverman's rule, with a floor for values that mostly coincide."""
+def _spread(values: Floats) -> float:
+    """Of the bulk, with a floor for values that mostly coincide."""
     deviation, (low, high) = values.std(), np.quantile(values, [0.25, 0.75])
-    spread = max(min(deviation, (high - low) / 1.34), 0.02 * deviation)
-    return float(max(0.9 * spread * independent**-0.2, 1e-9 * np.abs(values).max(), 1e-100))
+    least = max(0.02 * deviation, 1e-9 * np.abs(values).max(), 1e-100)
+    return float(max(min(deviation, (high - low) / 1.34), least))
+
+
+def _bandwidth(values: Floats, independent: float) -> float:
+    """Silverman's rule."""
+    return float(0.9 * _spread(values) * independent**-0.2)
 
 
 def _bell(bandwidth: float, span: float, steps: int) -> Kernel:
@@ -51,7 +57,7 @@ def _smoothed(values: Floats, first: float, last: float, kernel: Kernel) -> Floa
 
 
 def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
-    """The errors with both signs, smoothed without adding to their variance.
+    """The errors with both signs, smoothed without widening their bulk.
 
     Overlapping errors are worth one independent outcome a horizon. Their scale is that uncertain,
     so they are widened as Student's t widens a 90 % range.
@@ -60,13 +66,20 @@ def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
 
     independent = max(len(errors) / horizon, 1)
     both = np.concatenate([errors, -errors]) * stdtrit(1.5 * independent, 0.95) / ndtri(0.95)
-    variance, bandwidth = float(both.var()), _bandwidth(both, independent)
-    shrink = math.sqrt(variance / (variance + bandwidth**2)) or 1.0
+    bandwidth = _bandwidth(both, independent)
+    shrink = 1 / math.hypot(1, bandwidth / _spread(both))
     both *= shrink
     bell = _bell(shrink * bandwidth, float(np.ptp(both) + np.ptp(outputs)), 32)
     edge = math.ceil(both.max() / bell.spacing + 1) * bell.spacing
     masses = _smoothed(both, -edge, edge - bell.spacing / 2, bell)
-    return Kernel(masses / masses.sum(), bell.spacing, variance)
+    return Kernel(masses / masses.sum(), bell.spacing, float(both.var()) + bell.variance)
+
+
+def _checked(levels: ArrayLike) -> Floats:
+    shares = np.asarray(levels, np.float64)
+    if not ((shares >= 0) & (shares <= 1)).all():
+        raise ForecasterError("Give shares from 0 to 1, such as 0.9 for 90 %.")
+    return shares
 
 
 class Density:
@@ -139,7 +152,7 @@ class ModelDensity(Density):
 
     def quantile(self, levels: ArrayLike) -> Floats:
         """At rank p (B + 1). NumPy's usual ranks would leave a 90 % interval short of 90 %."""
-        return np.quantile(self.outputs, np.asarray(levels, np.float64), method="weibull")
+        return np.quantile(self.outputs, _checked(levels), method="weibull")
 
 
 class OutcomeDensity(Density):
@@ -154,7 +167,7 @@ class OutcomeDensity(Density):
         return (np.cumsum(self.heights) - self.heights / 2) / self.heights.sum()
 
     def quantile(self, levels: ArrayLike) -> Floats:
-        return np.asarray(np.interp(np.asarray(levels, np.float64), self._below, self.grid))
+        return np.asarray(np.interp(_checked(levels), self._below, self.grid))
 
     def chance_above(self, threshold: float) -> float:
         return 1 - float(np.interp(threshold, self.grid, self._below, 0, 1))

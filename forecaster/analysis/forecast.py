@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from forecaster.analysis.density import Density, ModelDensity, OutcomeDensity
-from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY, Selection, keep_clusters, recut
+from forecaster.analysis.selection import (
+    FEWEST_FOR_A_DENSITY,
+    TOLERATED,
+    Selection,
+    keep_clusters,
+    recut,
+)
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Indices, Mask
 
@@ -33,6 +39,10 @@ class Cluster:
     stuck: int
     kept: int
     representative: int  # the member with the least error on all rows
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.stuck > TOLERATED * self.size
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,24 +95,23 @@ class Forecast:
     def cut(self, clusters: int) -> Forecast:
         """With the tree cut into this many clusters."""
         run = self.run
-        if not 1 <= clusters <= len(run.tree.cuts):
+        if clusters not in range(1, len(run.tree.cuts) + 1):
             message = f"The tree can be cut into 1 to {len(run.tree.cuts)} clusters."
             raise ForecasterError(message, "clusters")
-        return Forecast(run, recut(run.tree, run.members.stuck, self.selection, clusters))
+        return Forecast(run, recut(run.tree, run.members.stuck, self.selection, int(clusters)))
 
-    def keep(self, clusters: str | Iterable[int]) -> Forecast:
-        """With `"all"` clusters kept, or those with these ids; `"auto"` changes nothing."""
-        if isinstance(clusters, str):
-            words = clusters.lower().replace(",", " ").split()
-            if words == ["auto"]:
-                return self
-            if words == ["all"]:
-                clusters = range(1, self.selection.cut + 1)
-            elif words and all(word.isdecimal() and len(word) < 9 for word in words):
-                clusters = map(int, words)
-            else:
-                raise ForecasterError("Keep auto, all, or cluster numbers such as 1,3.", "keep")
-        return Forecast(self.run, keep_clusters(self.run.tree, self.selection, clusters))
+    def keep(self, clusters: str | int | Iterable[int]) -> Forecast:
+        """With `"all"` clusters kept, those with these ids, or this cut's `"auto"` choice."""
+        listed = isinstance(clusters, Iterable) and not isinstance(clusters, str)
+        text = " ".join(map(str, clusters)) if listed else str(clusters)  # type: ignore[arg-type]
+        words, run, cut = text.lower().replace(",", " ").split(), self.run, self.selection.cut
+        if words == ["auto"]:
+            return Forecast(run, run.automatic).cut(cut)
+        if words == ["all"]:
+            return self.keep(range(1, cut + 1))
+        if not words or not all(word.isdecimal() and len(word) < 9 for word in words):
+            raise ForecasterError("Keep auto, all, or cluster numbers such as 1,3.", "keep")
+        return Forecast(run, keep_clusters(run.tree, self.selection, map(int, words)))
 
     def __repr__(self) -> str:
         figures = "no range"

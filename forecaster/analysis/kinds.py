@@ -7,7 +7,7 @@ import contextlib
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 500, 200, 5
 
@@ -35,6 +35,7 @@ def _whole(value: object) -> int | None:
 def _wholes(value: object, separator: str) -> tuple[int, ...]:
     """Nothing, unless every part is a whole number."""
     parts = re.split(separator, value.strip()) if isinstance(value, str) else value
+    parts = [parts] if isinstance(parts, int) else parts
     with contextlib.suppress(TypeError):
         numbers = [_whole(part) for part in parts]  # type: ignore[attr-defined]
         if None not in numbers:
@@ -43,7 +44,7 @@ def _wholes(value: object, separator: str) -> tuple[int, ...]:
 
 
 def _day(value: object) -> date | None:
-    if isinstance(value, date):
+    if isinstance(value, date) and value == value:  # pandas' NaT is a date that differs from itself
         return value.date() if isinstance(value, datetime) else value
     if match := re.fullmatch(
         r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(T.*)?", str(value).strip()
@@ -57,12 +58,16 @@ def _day(value: object) -> date | None:
 class Whole(Kind):
     least: int
     most: int
+    word: str = ""  # that is taken too
     metavar = "N"
 
-    def read(self, value: Any) -> int:
-        number = _whole(value)
+    def read(self, value: Any) -> int | str:
+        if self.word and str(value).strip().lower() == self.word:
+            return self.word
+        number = _whole(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", str(value)))
+        either = f"{self.word}, or " if self.word else ""
         if number is None or not self.least <= number <= self.most:
-            raise ValueError(f"must be a whole number from {self.least:,} to {self.most:,}")
+            raise ValueError(f"must be {either}a whole number from {self.least:,} to {self.most:,}")
         return number
 
 
@@ -92,7 +97,7 @@ class Decay(Kind):
         with contextlib.suppress(ValueError):
             if 0 <= (number := read_number(value)) <= 1000:
                 return number
-        raise ValueError("must be auto, or a number from 0 to 1,000")
+        raise ValueError("must be auto, or a number from 0 to 1000")
 
 
 class Shape(Kind):
@@ -121,6 +126,57 @@ class Lags(Kind):
         if not lags or lags[0] < 0 or len(lags) > MOST_INPUTS:
             raise ValueError(f"must be up to {MOST_INPUTS} whole numbers from 0, as in 1, 5, 21")
         return tuple(lags)
+
+    def write(self, value: Any) -> str:
+        return ", ".join(map(str, value))
+
+
+@dataclass(frozen=True)
+class Several(Kind):
+    each: Kind
+    metavar = "A,B"
+
+    def read(self, value: Any) -> tuple[Any, ...]:
+        is_list = isinstance(value, list | tuple) and value
+        parts = value if is_list else re.split(r"[\s,;]+", str(value).strip())
+        return tuple(dict.fromkeys(map(self.each.read, parts)))
+
+    def write(self, value: Any) -> str:
+        return ", ".join(map(str, value))
+
+
+class Input(NamedTuple):
+    name: str
+    lags: tuple[int, ...] = ()  # none: those of the series itself
+
+    def __str__(self) -> str:
+        return self.name + "@" * bool(self.lags) + ",".join(map(str, self.lags))
+
+
+class Inputs(Kind):
+    metavar = "NAME"
+
+    def read(self, value: Any) -> tuple[Input, ...]:
+        found = {}
+        for part in value.split(";") if isinstance(value, str) else value:
+            match = re.fullmatch(r"(.+)@([-0-9,\s]+)", text := str(part).strip())
+            name, lags = (match[1].strip(), Lags().read(match[2])) if match else (text, ())
+            found[name] = Input(name, lags)
+        return tuple(each for each in found.values() if each.name)
+
+    def write(self, value: Any) -> str:
+        return "; ".join(map(str, value))
+
+
+class Days(Kind):
+    metavar = "FILE|DATES"
+
+    def read(self, value: Any) -> tuple[date, ...]:
+        parts = re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+        days = {_day(part) for part in parts}
+        if None in days:
+            raise ValueError("must be dates written as 2024-01-31")
+        return tuple(sorted(day for day in days if day))
 
     def write(self, value: Any) -> str:
         return ", ".join(map(str, value))

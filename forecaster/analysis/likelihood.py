@@ -31,7 +31,7 @@ def error_bar(rows: Rows, problem: Problem, weights: Floats, workers: Workers) -
     residuals = rows.target - outputs(network, weights[None], rows.inputs)[0]
     batches = np.array_split(np.arange(count), count * network.size // BATCH + 1)
 
-    curvature = max(problem.decay, 1e-10) * np.eye(network.size)
+    curvature = np.diag(np.maximum(problem.decays, 1e-10))
     for batch in batches:
         workers.check()
         slopes = jacobian(network, weights, rows.inputs[batch])

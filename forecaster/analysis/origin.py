@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,13 @@ class Origin:
     as_of: Moment
     horizon: int  # in observations
     target_date: Moment
+    is_by_date: bool = False  # whether the user asked for the date, not for the observations
+
+
+class Outcome(NamedTuple):
+    position: int
+    moment: Moment
+    value: float
 
 
 def moment_of(series: Series, position: int) -> Moment:
@@ -29,7 +37,7 @@ def moment_of(series: Series, position: int) -> Moment:
 
 def locate(series: Series, settings: Settings) -> Origin:
     """The target date follows from the calendar up to the as-of date, never from later dates."""
-    position = _last_position(series, settings.as_of)
+    position = last_position(series, settings.as_of)
     as_of, horizon = moment_of(series, position), settings.horizon
     if isinstance(as_of, int) or series.dates is None:
         horizon = horizon or 1
@@ -50,10 +58,28 @@ def locate(series: Series, settings: Settings) -> Origin:
             f"Give a horizon of {calendar.advance(as_of, 1)} or later.",
             "horizon",
         )
-    return Origin(position, as_of, steps, calendar.advance(as_of, steps))
+    return Origin(
+        position, as_of, steps, calendar.advance(as_of, steps), not isinstance(horizon, int)
+    )
 
 
-def _last_position(series: Series, as_of: Moment | None) -> int:
+def outcome_of(series: Series, origin: Origin) -> Outcome | None:
+    """What then happened, if the series has a value then. No forecast depends on it."""
+    position = origin.position + origin.horizon
+    if series.dates is not None and isinstance(origin.target_date, date):
+        due = np.datetime64(origin.target_date)
+        if origin.is_by_date:
+            position = int(np.searchsorted(series.dates, due))
+        # A holiday that the calendar did not foresee moves the day a little; a gap moves it far.
+        slack = max(6, (due - series.dates[origin.position]).astype(int) // 8)
+        if position < len(series.dates) and abs((series.dates[position] - due).astype(int)) > slack:
+            return None
+    if position >= len(series.values):
+        return None
+    return Outcome(position, moment_of(series, position), float(series.values[position]))
+
+
+def last_position(series: Series, as_of: Moment | None, setting: str = "as_of") -> int:
     count = len(series.values)
     if not count:
         raise ForecasterError(f"{series.name} has no values. Choose another series.", "column")
@@ -61,12 +87,12 @@ def _last_position(series: Series, as_of: Moment | None) -> int:
         return count - 1
     if series.dates is None:
         if not isinstance(as_of, int) or as_of < 1:
-            message = f"The series has no dates. Give As of as a number from 1 to {count}."
-            raise ForecasterError(message, "as_of")
+            message = f"The series has no dates. Give a number from 1 to {count}."
+            raise ForecasterError(message, setting)
         return min(as_of, count) - 1
     first = moment_of(series, 0)
     if isinstance(as_of, int):
-        raise ForecasterError(f"As of must be a date written as {first}.", "as_of")
+        raise ForecasterError(f"Give a date written as {first}.", setting)
     if not (known := int(np.searchsorted(series.dates, np.datetime64(as_of), side="right"))):
-        raise ForecasterError(f"The series begins on {first}. Give a later as-of date.", "as_of")
+        raise ForecasterError(f"The series begins on {first}. Give a later date.", setting)
     return known - 1

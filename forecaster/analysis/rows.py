@@ -2,19 +2,32 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from forecaster.analysis.inputs import Companion, companion, events_ahead
+from forecaster.analysis.lags import input_count, lags_of
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
-from forecaster.data.series import Series
+from forecaster.analysis.volatility import signs_of_unrest, volatility_of
+from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
-from forecaster.model.network import Floats, Network
+from forecaster.model.network import Floats, Indices, Network
 
 FEWEST_ROWS = 20
 MOST_WEIGHTS = 3000
 MOST_CELLS = 10_000_000  # rows x inputs
-HALF_LIVES = (10, 60, 250)  # observations
+SPREAD_WEIGHT = 1.8  # a spread stands for the market's view, so decay bears less on it
+
+
+class StandstillError(ForecasterError):
+    """The series does not move over the rows that would be fitted."""
+
+
+class Column(NamedTuple):
+    source: str  # a series' name, or "Events"
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +36,8 @@ class Rows:
 
     lags: tuple[int, ...]
     horizon: int
-    inputs: Floats  # [row, lag], newest lag first
+    columns: tuple[Column, ...]  # the series' own lags, newest first, then the other inputs
+    inputs: Floats  # [row, column]
     target: Floats
     today: Floats  # the inputs at the origin
     input_mean: Floats
@@ -31,8 +45,14 @@ class Rows:
     target_mean: float
     target_scale: float
     base: float  # the last value for a change, else 0
-    stretch: float  # today's volatility for a change, else 1
-    error_scale: Floats  # [row]: turns a scaled error into the series' units, at today's volatility
+    stretches: Floats  # [row, then today]: the volatility for a change, else 1
+    volatility: Floats  # [row, then today]
+    unrest: Floats  # [row, then today; sign]: what may foretell the size of an error
+    moves: Floats  # [row]: the change over the horizon, in the series' units
+
+    @property
+    def stretch(self) -> float:
+        return float(self.stretches[-1])
 
     @property
     def unit_length(self) -> float:
@@ -48,98 +68,128 @@ class Rows:
         return self.target - design @ np.linalg.lstsq(design, self.target)[0]
 
     @property
-    def lags_out_of_range(self) -> list[int]:
-        outside = (self.today < self.inputs.min(axis=0)) | (self.today > self.inputs.max(axis=0))
-        return [lag for lag, is_outside in zip(self.lags, outside, strict=True) if is_outside]
-
-
-def lags_of(settings: Settings) -> tuple[int, ...]:
-    """Levels begin with today's. There is no change since today, so changes begin a step back."""
-    first = int(settings.with_preset_values().lagged == "changes")
-    spaced = (settings.lag_step * (first + k) for k in range(settings.network[0]))
-    return settings.lags or tuple(spaced)
+    def inputs_out_of_range(self) -> int:
+        low, high = self.inputs.min(axis=0), self.inputs.max(axis=0)
+        return int(((self.today < low) | (self.today > high)).sum())
 
 
 def network_of(settings: Settings) -> Network:
-    inputs = len(settings.lags) if settings.lags else settings.network[0]
     direct = bool(settings.with_preset_values().direct)
-    return Network(inputs, settings.network[1:-1], settings.activation, direct)
+    return Network(input_count(settings), settings.network[1:-1], settings.activation, direct)
 
 
-def volatility_of(values: Floats) -> Floats:
-    """The mean of three moving averages of the absolute change, each from past values alone.
-
-    The floor keeps the first move after a long standstill from counting as a boundless one.
-    """
-    import pandas as pd
-
-    moves = pd.Series(np.abs(np.diff(values)))
-    recent = np.mean([moves.ewm(halflife=life).mean() for life in HALF_LIVES], axis=0)
-    return np.concatenate([recent[:1], recent]) + 0.1 * moves.mean()
-
-
-def lagged_rows(series: Series, origin: Origin, settings: Settings) -> Rows:
+def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table | None) -> Rows:
     settings, horizon = settings.with_preset_values(), origin.horizon
-    values, lags = series.values[: origin.position + 1][-settings.window :], lags_of(settings)
-    if settings.lagged == "changes" and not lags[0]:
-        message = (
-            "The change since lag 0 is always zero. List lags from 1, or use levels as inputs."
-        )
+    others = [companion(series, origin, table, *each) for each in settings.inputs]
+    count = min(origin.position + 1, settings.window, *(len(each.values) for each in others))
+    first, as_changes = origin.position + 1 - count, settings.lagged == "changes"
+    values, lags = series.values[first : origin.position + 1], lags_of(settings, count)
+    if as_changes and not lags[0]:
+        message = "The change since lag 0 is always zero. List lags from 1, or use levels."
         raise ForecasterError(message, "lags")
-    _check_size(len(values), origin, lags, settings)
+    reach = max([lags[-1], *(lag for each in others for lag in each.lags)])
+    _check_size(count, origin, reach, settings)
     # The last entry is the origin, which has inputs but no target yet.
-    times = np.append(np.arange(lags[-1], len(values) - horizon), len(values) - 1)
-    if not np.ptp(values[: times[-2] + 1]) or not np.ptp(values[times[0] + horizon :]):
-        raise ForecasterError(
-            f"{series.name} is constant over the rows that would be fitted, so there is nothing to "
-            "learn. Choose another series, or a window or as-of date in which it moves.",
-            "column",
-        )
+    times = np.append(np.arange(reach, count - horizon), count - 1)
+    _check_values(series.name, values[: times[-2] + 1], values[reach + horizon :])
     now, volatility = values[times], volatility_of(values)[times]
 
-    inputs = values[times[:, None] - np.array(lags)]
-    if settings.lagged == "changes":
-        inputs = (now[:, None] - inputs) / volatility[:, None]
-    is_change = settings.target == "change"
-    base, stretch = (now, volatility) if is_change else (np.zeros(len(now)), np.ones(len(now)))
-    target = (values[times[:-1] + horizon] - base[:-1]) / stretch[:-1]
+    # Each column with its centre and weight. Changes are not centred, so that weight decay shrinks
+    # the forecast towards no change.
+    found = _lagged(series.name, values, times, lags, volatility if as_changes else None)
+    for other in others:
+        found += _other_columns(other, values, times, lags, volatility if as_changes else None)
+    unrest = signs_of_unrest(values, times, reach)
+    if settings.events and settings.count_events:
+        ahead = events_ahead(series, origin, first + times, settings.events)
+        found.append((Column("Events", "count"), ahead, ahead[:-1].mean(), 1.0))
+        unrest = np.column_stack([unrest, np.log(0.3 + ahead)])
+    columns, raw, input_mean, weights = zip(*found, strict=True)
+    input_scale = _spread(np.transpose(raw)[:-1], np.array(input_mean)) / weights
+    inputs = np.ascontiguousarray((np.transpose(raw) - input_mean) / input_scale)
 
-    # Changes are not centred, so that weight decay shrinks the forecast towards no change.
-    input_mean, input_scale = _scaling(inputs[:-1], centre=settings.lagged == "levels")
-    target_mean, target_scale = map(float, _scaling(target, centre=not is_change))
-    inputs = (inputs - input_mean) / input_scale
+    is_change, later = settings.target == "change", values[times[:-1] + horizon]
+    target = (later - now[:-1]) / volatility[:-1] if is_change else later
+    target_mean = 0.0 if is_change else float(target.mean())
+    target_scale = float(_spread(target, np.array(target_mean)))
     return Rows(
         lags=lags,
         horizon=horizon,
+        columns=columns,
         inputs=inputs[:-1],
         target=(target - target_mean) / target_scale,
         today=inputs[-1],
-        input_mean=input_mean,
+        input_mean=np.array(input_mean),
         input_scale=input_scale,
         target_mean=target_mean,
         target_scale=target_scale,
-        base=float(base[-1]),
-        stretch=float(stretch[-1]),
-        error_scale=target_scale * stretch[:-1] * volatility[-1] / volatility[:-1],
+        base=float(now[-1]) if is_change else 0.0,
+        stretches=volatility if is_change else np.ones(len(times)),
+        volatility=volatility,
+        unrest=unrest,
+        moves=later - now[:-1],
     )
 
 
-def _scaling(columns: Floats, centre: bool) -> tuple[Floats, Floats]:
-    mean = columns.mean(axis=0) * centre
-    scale = np.sqrt(np.mean((columns - mean) ** 2, axis=0))
-    return mean, np.where(scale > 1e-12 * np.abs(mean), scale, 1.0)
+Raw = tuple[Column, Floats, float, float]
 
 
-def _check_size(count: int, origin: Origin, lags: tuple[int, ...], settings: Settings) -> None:
-    horizon, usable = origin.horizon, count - lags[-1]
-    rows, weights = usable - horizon, network_of(settings).size
-    windowed = count <= origin.position
-    there = f"{'The window has' if windowed else 'There are only'} {count:,} observations"
+def _lagged(
+    name: str, values: Floats, times: Indices, lags: tuple[int, ...], volatility: Floats | None
+) -> list[Raw]:
+    """Levels, or with a volatility the changes since each lag."""
+    pasts = {Column(name, f"lag {lag}"): values[times - lag] for lag in lags}
+    if volatility is None:
+        return [(column, past, past[:-1].mean(), 1.0) for column, past in pasts.items()]
+    return [
+        (column, (values[times] - past) / volatility, 0.0, 1.0) for column, past in pasts.items()
+    ]
+
+
+def _other_columns(
+    other: Companion, own: Floats, times: Indices, usual: tuple[int, ...], volatility: Floats | None
+) -> list[Raw]:
+    """Among changes, lag 0 is its level, or its spread over the series if it keeps close."""
+    values = other.values[-len(own) :]
+    if volatility is None:
+        return _lagged(other.name, values, times, other.lags or usual, None)
+    lags = other.lags or (0, *usual)
+    moved = tuple(lag for lag in lags if lag)
+    changes = _lagged(other.name, values, times, moved, volatility_of(values)[times])
+    if lags[0]:
+        return changes
+    if (spread := values - own).std() < 1.5 * min(values.std(), own.std()):
+        unusual = (spread[times] - np.median(spread)) / volatility
+        return [(Column(other.name, "spread"), unusual, 0.0, SPREAD_WEIGHT), *changes]
+    return [*_lagged(other.name, values, times, (0,), None), *changes]
+
+
+def _spread(columns: Floats, centre: Floats) -> Floats:
+    scale = np.sqrt(np.mean((columns - centre) ** 2, axis=0))
+    return np.where(scale > 1e-12 * np.abs(centre), scale, 1.0)
+
+
+def _check_values(name: str, seen: Floats, foreseen: Floats) -> None:
+    if not np.ptp(seen) or not np.ptp(foreseen):
+        raise StandstillError(
+            f"{name} is constant over the rows that would be fitted, so there is nothing to "
+            "learn. Choose another series, or a window or as-of date in which it moves.",
+            "column",
+        )
+    if not 1e-30 < max(np.abs(seen).max(), np.abs(foreseen).max()) < 1e30:
+        raise ForecasterError(f"The values of {name} are too extreme. Rescale them.", "column")
+
+
+def _check_size(count: int, origin: Origin, reach: int, settings: Settings) -> None:
+    horizon, usable, network = origin.horizon, count - reach, network_of(settings)
+    rows, windowed = usable - horizon, count == settings.window
+    there = f"{'The window has' if windowed else 'The history has'} only {count:,} of them"
     there += "" if windowed else f" up to {origin.as_of}"
+    there += " with every input" if count < min(settings.window, origin.position + 1) else ""
     more = "a longer window" if windowed else "a longer history"
     if usable <= FEWEST_ROWS:
         raise ForecasterError(
-            f"{there}, and lags reaching {lags[-1]:,} back need {lags[-1] + FEWEST_ROWS + 1:,}. "
+            f"Lags reaching {reach:,} back need {reach + FEWEST_ROWS + 1:,} observations. {there}. "
             f"Use {more}, fewer lags or a smaller lag step.",
             "window" if windowed else "lags" if settings.lags else "lag_step",
         )
@@ -147,19 +197,19 @@ def _check_size(count: int, origin: Origin, lags: tuple[int, ...], settings: Set
     longest = min(usable // 3, usable - FEWEST_ROWS)
     if horizon > longest:
         raise ForecasterError(
-            f"{there}, too few to forecast {horizon:,} ahead. "
-            f"Use a horizon of at most {longest:,} observations, or {more}.",
+            f"A horizon of {horizon:,} needs more observations. {there}. "
+            f"Use a horizon of at most {longest:,}, or {more}.",
             "horizon",
         )
-    if weights > min(2 * rows, MOST_WEIGHTS):
+    if network.size > min(2 * rows, MOST_WEIGHTS):
         raise ForecasterError(
-            f"The network has {weights:,} weights, and {rows:,} rows allow at most "
+            f"The network has {network.size:,} weights, and {rows:,} rows allow at most "
             f"{min(2 * rows, MOST_WEIGHTS):,}. Use fewer lags or hidden units.",
             "network",
         )
-    if rows * len(lags) > MOST_CELLS:
+    if rows * network.inputs > MOST_CELLS:
         raise ForecasterError(
-            f"{rows:,} rows of {len(lags)} lags would take too much memory. "
-            f"Use a window of at most {MOST_CELLS // len(lags):,}, or fewer lags.",
+            f"{rows:,} rows of {network.inputs} inputs would take too much memory. "
+            f"Use a window of at most {MOST_CELLS // network.inputs}, or fewer lags.",
             "window",
         )

@@ -3,27 +3,27 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cached_property
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from forecaster.analysis.blocks import blocks_for
 from forecaster.analysis.bootstrap import Bootstrap, Members, members_of, run_bootstrap
 from forecaster.analysis.density import Kernel, ModelDensity, OutcomeDensity, error_kernel
 from forecaster.analysis.likelihood import ErrorBar, error_bar
 from forecaster.analysis.linking import grow_tree
-from forecaster.analysis.origin import Origin, locate
+from forecaster.analysis.origin import Origin, Outcome, locate, outcome_of
 from forecaster.analysis.rows import lagged_rows, network_of
-from forecaster.analysis.selection import Finding, Selection, select
+from forecaster.analysis.selection import Selection, Structure, select
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.training import Training
 from forecaster.analysis.tree import Tree
-from forecaster.analysis.validation import choose_decay, out_of_sample_errors
-from forecaster.analysis.workers import Workers
-from forecaster.data.findings import findings_of
-from forecaster.data.series import Series
+from forecaster.analysis.validation import decay_for, out_of_sample_errors
+from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
+from forecaster.data.findings import Finding, findings_of
+from forecaster.data.series import Series, Table
 from forecaster.model import warmup
+from forecaster.model.evaluation import outputs
 from forecaster.model.fitting import Problem
 from forecaster.model.network import Floats
 
@@ -45,16 +45,16 @@ class Fits:
 @dataclass(frozen=True, eq=False)
 class Run:
     series: Series
+    table: Table | None
     settings: Settings  # as given
     fits: Fits
     members: Members
     tree: Tree
     automatic: Selection
-    finding: Finding
+    structure: Structure
     kernel: Kernel
     model: ModelDensity  # of all members
     outcome: OutcomeDensity
-    slips: tuple[str, ...]  # likely mistakes among the fitted values
     seconds: float
 
     @property
@@ -66,10 +66,32 @@ class Run:
         return float(self.series.values[self.origin.position])
 
     @property
-    def actual(self) -> float | None:
-        """What then happened, where the series goes on that far. No forecast depends on it."""
-        later = self.origin.position + self.origin.horizon
-        return float(self.series.values[later]) if later < len(self.series.values) else None
+    def actual(self) -> Outcome | None:
+        return outcome_of(self.series, self.origin)
+
+    @property
+    def fitted(self) -> slice:
+        """The positions in the window."""
+        end = self.origin.position + 1
+        return slice(max(0, end - self.settings.window), end)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Among the fitted values, and by those alone."""
+        # Undated values are named by their position, so that series is not cut at the front.
+        start = 0 if self.series.dates is None else self.fitted.start
+        found = findings_of(self.series.part(slice(start, self.fitted.stop)))
+        shifted = (replace(f, first=f.first + start, last=f.last + start) for f in found)
+        return [each for each in shifted if each.first >= self.fitted.start]
+
+    @cached_property
+    def influences(self) -> dict[tuple[str, str], Floats]:
+        """[member]: its forecast, less that with an input ("": all of a source) at its centre."""
+        rows, network = self.fits.training.rows, self.fits.training.network
+        keys = [*dict.fromkeys((source, "") for source, _ in rows.columns), *rows.columns]
+        muted = [[(s, n) == key or (s, "") == key for s, n in rows.columns] for key in keys]
+        without = outputs(network, self.members.weights, np.where(muted, 0, rows.today))
+        return dict(zip(keys, self.members.outputs - rows.unscaled(without).T, strict=True))
 
     @property
     def is_linear(self) -> bool:
@@ -85,52 +107,40 @@ class Run:
             self.settings.with_preset_values(),
             as_of=self.origin.as_of,
             horizon=self.origin.horizon,
-            network=(training.network.inputs, *training.network.hidden, 1),
+            network=(len(training.rows.lags), *training.network.hidden, 1),
             lags=training.rows.lags,
             weight_decay=self.fits.problem.decay,
             block_length=training.blocks.length,
         )
 
 
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-def training_for(series: Series, settings: Settings) -> tuple[Origin, Training]:
+def training_for(
+    series: Series, settings: Settings, table: Table | None = None
+) -> tuple[Origin, Training]:
     origin, full = locate(series, settings), settings.with_preset_values()
-    rows = lagged_rows(series, origin, full)
+    rows = lagged_rows(series, origin, full, table)
     return origin, Training(rows, network_of(full), blocks_for(rows, full), full)
 
 
 def _fit(origin: Origin, training: Training, workers: Workers) -> Fits:
-    decay = training.settings.weight_decay
-    problem = training.problem(
-        decay if isinstance(decay, float) else choose_decay(training, workers)
-    )
+    problem = training.problem(decay_for(training, workers))
     bootstrap = run_bootstrap(training, problem, workers)
-    errors = out_of_sample_errors(training, problem, workers)
+    errors = out_of_sample_errors(training, problem, bootstrap.best, workers)
     likelihood = error_bar(training.rows, problem, bootstrap.best, workers)
     return Fits(origin, training, problem, bootstrap, errors, likelihood)
 
 
-def _slips(series: Series, origin: Origin, window: int) -> tuple[str, ...]:
-    fitted = slice(max(0, origin.position + 1 - window), origin.position + 1)
-    start = 0 if series.dates is None else fitted.start  # undated values are named by position
-    dates = None if series.dates is None else series.dates[fitted]
-    found = findings_of(replace(series, values=series.values[start : fitted.stop], dates=dates))
-    grave = (each for each in found if each.sort in ("slip", "unit change"))
-    return tuple(each.message for each in grave if start + each.first >= fitted.start)
-
-
 def run(
-    series: Series, settings: Settings, workers: Workers | None = None, earlier: Run | None = None
+    series: Series,
+    settings: Settings,
+    workers: Workers | None = None,
+    earlier: Run | None = None,
+    table: Table | None = None,
 ) -> Run:
-    """The fits of an `earlier` run are reused where the series and settings allow."""
+    """`table` has the other inputs. An `earlier` run's fits are reused where the settings allow."""
     workers = workers or Workers()
-    # BLAS's own threads would compete with ours, and make sums depend on their number.
-    with _libraries().limit(limits=1):
-        origin, training = training_for(series, settings)  # bad input fails before any compiling
+    with ONE_BLAS_THREAD:
+        origin, training = training_for(series, settings, table)  # fails before any compiling
         workers.progress("Loading the compiled code", 0, 1)
         warmup.load()
         began = time.perf_counter()
@@ -140,25 +150,11 @@ def run(
             fits = _fit(origin, training, workers)
         members = members_of(training, fits.bootstrap, settings.stuck == "replace", workers)
         tree = grow_tree(training.network, members.weights, settings, workers)
-        automatic, finding = select(tree, members.stuck)
+        selected = select(tree, members.stuck)
     kernel = error_kernel(fits.errors, origin.horizon, members.outputs)
-    model, outcome = ModelDensity(members.outputs), OutcomeDensity(members.outputs, kernel)
-    slips = _slips(series, origin, settings.window)
+    densities = ModelDensity(members.outputs), OutcomeDensity(members.outputs, kernel)
     seconds = time.perf_counter() - began
-    return Run(
-        series,
-        settings,
-        fits,
-        members,
-        tree,
-        automatic,
-        finding,
-        kernel,
-        model,
-        outcome,
-        slips,
-        seconds,
-    )
+    return Run(series, table, settings, fits, members, tree, *selected, kernel, *densities, seconds)
 
 
 def optima(run: Run, members: Sequence[int], workers: Workers | None = None) -> list[ErrorBar]:
@@ -171,5 +167,5 @@ def optima(run: Run, members: Sequence[int], workers: Workers | None = None) -> 
         fit = problem.fit(start, once, training.settings.iterations, team.stop_flag)
         return error_bar(training.rows, problem, fit.weights, team)
 
-    with _libraries().limit(limits=1):
+    with ONE_BLAS_THREAD:
         return team.map("Finding each cluster's optimum", optimum, members)

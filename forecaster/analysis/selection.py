@@ -15,11 +15,12 @@ from forecaster.model.network import Indices, Mask
 STUCK_MARGIN = 0.03  # by which a stuck fit's objective exceeds its restart's
 MOST_AUTOMATIC_CLUSTERS = 12
 FEWEST_FOR_A_DENSITY = 5
+TOLERATED = 0.5  # the share of stuck members that a kept cluster may have
 SHUFFLES = 199
 
 # none stuck; clusters of stuck fits dropped; dropped, yet most of the rest are stuck too;
 # stuck fits lie among the others; dropping them would leave too few
-Finding = Literal["sound", "separated", "mostly stuck", "scattered", "too few"]
+Structure = Literal["sound", "separated", "mostly stuck", "scattered", "too few"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ def _is_structured(labels: Indices, stuck: Mask) -> bool:
     return bool(np.mean(bunching >= bunching[0] - 1e-9) <= 0.05)
 
 
-def select(tree: Tree, stuck: Mask) -> tuple[Selection, Finding]:
+def select(tree: Tree, stuck: Mask) -> tuple[Selection, Structure]:
     """The coarsest cut that misplaces the fewest members, less the clusters that are mostly stuck.
 
     Where most members are stuck and that leaves too few, clusters with no more than the overall
@@ -61,15 +62,15 @@ def select(tree: Tree, stuck: Mask) -> tuple[Selection, Finding]:
     if not stuck.any():
         return Selection(1, everyone, "automatic"), "sound"
     shown, is_structured = 1, _is_structured(cuts[-1], stuck)
-    for tolerated in sorted({0.5, max(0.5, stuck.mean())}):
+    for tolerated in sorted({TOLERATED, max(TOLERATED, stuck.mean())}):
         kept = np.array([_sound_clusters(labels, stuck, tolerated) for labels in cuts])
         misplaced = (1 - tolerated) * (kept & stuck).sum(1) + tolerated * (~kept & ~stuck).sum(1)
         shown = max(shown, int(misplaced.argmin()) + 1)
         misplaced[kept.sum(axis=1) < _fewest_kept(len(stuck))] = np.inf
         best = int(misplaced.argmin())
         if is_structured and np.isfinite(misplaced[best]) and not kept[best].all():
-            finding: Finding = "separated" if tolerated == 0.5 else "mostly stuck"
-            return Selection(best + 1, kept[best], "automatic"), finding
+            structure: Structure = "separated" if tolerated == TOLERATED else "mostly stuck"
+            return Selection(best + 1, kept[best], "automatic"), structure
     too_few = (~stuck).sum() < _fewest_kept(len(stuck))
     return Selection(shown, everyone, "automatic"), "too few" if too_few else "scattered"
 
@@ -81,7 +82,7 @@ def recut(tree: Tree, stuck: Mask, selection: Selection, cut: int) -> Selection:
         return selection
     if selection.chosen_by == "hand":
         return replace(selection, cut=cut)
-    kept = _sound_clusters(tree.cuts[cut - 1], stuck, 0.5)
+    kept = _sound_clusters(tree.cuts[cut - 1], stuck, TOLERATED)
     return Selection(cut, kept | (kept.sum() < _fewest_kept(len(kept))), "cut")
 
 

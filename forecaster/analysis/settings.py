@@ -1,91 +1,116 @@
 """Every setting of a forecast, declared once. Forms, options and checks derive from this."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal, cast
 
-from forecaster.analysis.kinds import Choice, Decay, Flag, Horizon, Kind, Lags, Origin, Shape, Whole
+from forecaster.analysis.declaration import Checked, declared, setting
+from forecaster.analysis.kinds import (
+    Choice,
+    Days,
+    Decay,
+    Flag,
+    Horizon,
+    Input,
+    Inputs,
+    Kind,
+    Lags,
+    Origin,
+    Shape,
+    Whole,
+)
 from forecaster.errors import ForecasterError
 
+MOST_OBSERVATIONS = 1_000_000
 PRESETS: dict[str, dict[str, Any]] = {
     "recommended": {
+        "lag_step": "widening",
         "target": "change",
         "lagged": "changes",
         "direct": True,
         "error": "robust",
         "weight_decay": "auto",
         "wrap": True,
+        "error_scale": "learnt",
     },
     "paper": {
+        "lag_step": 3,
         "target": "level",
         "lagged": "levels",
         "direct": False,
         "error": "squared",
         "weight_decay": 1e-5,
         "wrap": False,
+        "error_scale": "volatility",
     },
 }
 
 
-@dataclass(frozen=True)
-class Declaration:
-    label: str
-    kind: Kind
-    help: str
-    unset: str = ""  # what None stands for, where the preset does not say
-    advanced: bool = False
-    refits: bool = True  # whether a change makes other networks
-
-
-def _setting(default: Any, label: str, kind: Kind, help: str, **more: Any) -> Any:
-    return field(default=default, metadata={"declared": Declaration(label, kind, help, **more)})
-
-
 def _advanced(default: Any, label: str, kind: Kind, help: str, **more: Any) -> Any:
-    return _setting(default, label, kind, help, advanced=True, **more)
+    return setting(default, label, kind, help, advanced=True, **more)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Each field also takes its value as text. None leaves it to the preset or the data."""
+class Settings(Checked):
+    """None leaves a field to the preset or the data."""
 
-    as_of: date | int | None = _setting(
+    as_of: date | int | None = setting(
         None,
         "As of",
         Origin(),
         "Use nothing dated later than this; for an undated series, give an observation's number.",
         unset="last date",
     )
-    horizon: int | str | date | None = _setting(
+    horizon: int | str | date | None = setting(
         None,
         "Horizon",
         Horizon(),
         "How far ahead to forecast: observations (63), a tenor (3M) or a date.",
         unset="3M",
     )
-    preset: str = _setting(
+    preset: str = setting(
         "recommended",
         "Preset",
         Choice(tuple(PRESETS)),
         "Recommended fits scaled changes, robustly and with shrinkage; paper fits levels by least "
         "squares.",
     )
-    network: tuple[int, ...] = _setting(
+    network: tuple[int, ...] = setting(
         (10, 5, 1), "Network", Shape(), "The number of lags, of units in each hidden layer, and 1."
     )
-    lag_step: int = _setting(
-        3, "Lag step", Whole(1, 10_000), "Observations between one lag and the next."
+    lag_step: int | str | None = setting(
+        None,
+        "Lag step",
+        Whole(1, 10_000, "widening"),
+        "Observations between one lag and the next; widening lags grow by a constant factor.",
     )
-    replicates: int = _setting(
+    replicates: int = setting(
         100,
         "Replicates",
         Whole(10, 5000),
         "How many networks to fit, each to its own resample of the history.",
     )
+    inputs: tuple[Input, ...] = setting(
+        (),
+        "More inputs",
+        Inputs(),
+        "Other series that the networks see, such as the next tenor; NAME@0,5,21 gives one its own "
+        "lags.",
+        unset="none",
+        option="input",
+    )
+    events: tuple[date, ...] = setting(
+        (),
+        "Events",
+        Days(),
+        "Scheduled dates, such as central-bank meetings; the networks see how many lie inside the "
+        "horizon.",
+        unset="none",
+    )
     window: int = _advanced(
         1500,
         "Window",
-        Whole(20, 1_000_000),
+        Whole(20, MOST_OBSERVATIONS),
         "Fit on this many of the latest observations, counted before lagging.",
     )
     lags: tuple[int, ...] | None = _advanced(
@@ -107,9 +132,9 @@ class Settings:
     )
     lagged: str | None = _advanced(
         None,
-        "Inputs",
+        "Lagged as",
         Choice(("changes", "levels")),
-        "What they see: the change since each lag, divided by current volatility, or its level.",
+        "What the networks see: the change since each lag, over volatility, or its level.",
     )
     direct: bool | None = _advanced(
         None, "Direct links", Flag(), "Also connect each input straight to the output."
@@ -124,7 +149,17 @@ class Settings:
         None,
         "Weight decay",
         Decay(),
-        "Penalty on the squared weights; auto chooses it by cross-validation.",
+        "Penalty on the squared weights; auto is heavy unless less does clearly better.",
+    )
+    error_scale: str | None = _advanced(
+        None,
+        "Error scale",
+        Choice(("learnt", "volatility")),
+        "Past errors are rescaled to today by volatility alone, or also by what has foretold their "
+        "size.",
+    )
+    count_events: bool = _advanced(
+        True, "Count events", Flag(), "Use the events as an input; otherwise only mark them."
     )
     iterations: int = _advanced(
         600, "Iterations", Whole(1, 100_000), "The most steps that one fit may take."
@@ -160,16 +195,6 @@ class Settings:
         refits=False,
     )
 
-    def __post_init__(self) -> None:
-        for each in fields(self):
-            value, declared = getattr(self, each.name), DECLARED[each.name]
-            try:
-                checked = each.default if value is None else declared.kind.read(value)
-            except ValueError as problem:
-                message = f'{declared.label} {problem}, not "{str(value)[:40]}".'
-                raise ForecasterError(message, each.name) from None
-            object.__setattr__(self, each.name, checked)
-
     def with_preset_values(self) -> "Settings":
         preset = PRESETS[self.preset]
         return replace(self, **{k: v for k, v in preset.items() if getattr(self, k) is None})
@@ -177,6 +202,11 @@ class Settings:
     def changed(self, name: str, value: Any) -> "Settings":
         """Another preset brings all its own values. Setting one of those again is no override."""
         new = replace(self, **{name: value})
+        if name == "lags" and new.lags:
+            return replace(new, network=(len(new.lags), *new.network[1:]))
+        if name == "network" and new.lags and len(new.lags) != new.network[0]:
+            message = f"There are {len(new.lags)} listed lags. Begin with that, or empty the list."
+            raise ForecasterError(message, name)
         preset = PRESETS[new.preset]
         if new.preset != self.preset:
             return replace(new, **dict.fromkeys(preset, cast(Any, None)))
@@ -185,8 +215,8 @@ class Settings:
         return new
 
     def fits_alike(self, other: "Settings") -> bool:
-        refitting = (name for name, declared in DECLARED.items() if declared.refits)
+        refitting = (name for name, about in DECLARED.items() if about.refits)
         return all(getattr(self, name) == getattr(other, name) for name in refitting)
 
 
-DECLARED: dict[str, Declaration] = {f.name: f.metadata["declared"] for f in fields(Settings)}
+DECLARED = declared(Settings)

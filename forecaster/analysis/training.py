@@ -16,6 +16,7 @@ from forecaster.model.network import Network
 # Huber's 1.345 standard deviations, from the mean absolute residual. A median would be zero for a
 # rate that seldom moves.
 KNEE = 1.345 * math.sqrt(math.pi / 2)
+DRIFT_PENALTY = 30  # a rate's past drift says little about its future
 
 
 class Stream(IntEnum):
@@ -38,7 +39,8 @@ class Training:
         knee = math.inf
         if self.settings.error == "robust":
             knee = max(KNEE * float(np.abs(self.rows.linear_residuals).mean()), 1e-3)
-        return Problem(self.network, self.rows.inputs, self.rows.target, decay, knee)
+        drift = DRIFT_PENALTY if self.settings.target == "change" else 1
+        return Problem(self.network, self.rows.inputs, self.rows.target, decay, knee, drift)
 
     def rng(self, stream: Stream, *indices: int) -> Generator:
         seed = np.random.SeedSequence(self.settings.seed, spawn_key=(int(stream), *indices))

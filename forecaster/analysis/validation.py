@@ -7,14 +7,20 @@ import numpy as np
 
 from forecaster.analysis.rows import Rows
 from forecaster.analysis.training import Stream, Training
+from forecaster.analysis.volatility import expected_sizes
 from forecaster.analysis.workers import Workers
 from forecaster.model.evaluation import outputs
 from forecaster.model.fitting import Problem
 from forecaster.model.network import Floats, Indices
 
 FOLDS = 5
-FITS_PER_FOLD = 4
-DECAYS = (3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.001)
+FITS_PER_FOLD = 9
+LIGHTER = (1 / 5, 1 / 25)  # shares of the usual decay that are tried, before these:
+LIGHT_DECAYS = (0.02, 0.003, 0.0003)
+CLEAR_GAIN = 0.04  # of the error
+# How far an error may be magnified for having come on a calmer day than today. A level's error is
+# mostly the networks' own, and grows less with volatility.
+MOST_RESCALING = {"change": 8, "level": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,25 +57,41 @@ def _residuals(
     return rows.target[fold.held_out] - forecast
 
 
-def choose_decay(training: Training, workers: Workers) -> float:
-    """The heaviest decay whose absolute error is within a standard error of the least."""
-    folds = folds_of(training.rows)
+def decay_for(training: Training, workers: Workers) -> float:
+    """The automatic decay falls with the number of independent outcomes. Cross-validation is too
+    noisy to tune it, so a lighter one must win clearly. Only then do hidden units survive."""
+    if isinstance(training.settings.weight_decay, float):
+        return training.settings.weight_decay
+    rows, folds = training.rows, folds_of(training.rows)
+    usual = float(f"{19 * np.sqrt(rows.horizon / len(rows.target)):.2g}")
+    lighter = [float(f"{share * usual:.2g}") for share in LIGHTER]
+    decays = [usual, *lighter, *(each for each in LIGHT_DECAYS if each < lighter[-1] / 2)]
+    problems = {decay: training.problem(decay) for decay in decays}
 
     def error(task: tuple[float, int]) -> float:
         decay, index = task
         rng = training.rng(Stream.SHRINKAGE, index)
-        problem = training.problem(decay)
+        problem = problems[decay]
         return float(np.abs(_residuals(training, problem, folds[index], rng, 1, workers)).mean())
 
-    tasks = list(product(DECAYS, range(len(folds))))
-    errors = np.reshape(workers.map("Choosing the shrinkage", error, tasks), (len(DECAYS), -1))
-    excess = errors - errors[errors.mean(axis=1).argmin()]
-    tolerated = excess.mean(axis=1) <= excess.std(axis=1, ddof=1) / np.sqrt(len(folds))
-    return DECAYS[int(tolerated.argmax())]
+    tasks = list(product(decays, range(len(folds))))
+    errors = np.reshape(workers.map("Choosing the shrinkage", error, tasks), (len(decays), -1))
+
+    def beats(new: Floats, old: Floats, margin: float) -> bool:
+        gain = old - new
+        return bool(gain.mean() > max(margin * old.mean(), 2 * gain.std(ddof=1) / len(gain) ** 0.5))
+
+    chosen = 0
+    for index in range(1, len(decays)):
+        if beats(errors[index], errors[chosen], CLEAR_GAIN / 2 if chosen else CLEAR_GAIN):
+            chosen = index
+    return decays[chosen]
 
 
-def out_of_sample_errors(training: Training, problem: Problem, workers: Workers) -> Floats:
-    """Of each fold's averaged forecast, in the series' units and at today's volatility.
+def out_of_sample_errors(
+    training: Training, problem: Problem, best: Floats, workers: Workers
+) -> Floats:
+    """Of each fold's median forecast, in the series' units and rescaled to today.
 
     A single fit's errors would hold the members' spread, which the outcome density adds itself.
     """
@@ -83,10 +105,17 @@ def out_of_sample_errors(training: Training, problem: Problem, workers: Workers)
 
     tasks = list(product(range(len(folds)), range(FITS_PER_FOLD)))
     found = workers.map("Cross-validating", residuals, tasks)
-    return np.concatenate(
-        [
-            np.mean(found[index * FITS_PER_FOLD : (index + 1) * FITS_PER_FOLD], axis=0)
-            * training.rows.error_scale[fold.held_out]
-            for index, fold in enumerate(folds)
-        ]
-    )
+    by_fold = (found[at : at + FITS_PER_FOLD] for at in range(0, len(found), FITS_PER_FOLD))
+    rows, settings = training.rows, training.settings
+    known = np.concatenate([fold.held_out for fold in folds])
+    errors = np.concatenate([np.median(each, axis=0) for each in by_fold])
+    errors *= rows.target_scale * rows.stretches[known]
+
+    sizes = rows.volatility
+    if settings.error_scale == "learnt":
+        signs = rows.unrest
+        if settings.target == "change":  # a bold forecast tends to miss by more
+            bold = outputs(training.network, best[None], np.vstack([rows.inputs, rows.today]))[0]
+            signs = np.column_stack([signs, np.log(0.2 + np.abs(bold))])
+        sizes = sizes * expected_sizes(errors / sizes[known], signs, known, rows.horizon)
+    return errors * np.minimum(sizes[-1] / sizes[known], MOST_RESCALING[str(settings.target)])

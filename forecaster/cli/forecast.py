@@ -2,17 +2,16 @@
 
 import json
 import textwrap
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from forecaster.analysis.settings import Settings
-from forecaster.cli.reading import reading_options
-from forecaster.cli.settings import model_options
+from forecaster.cli.reading import Reader, reading_options
+from forecaster.cli.settings import json_option, options_for, threads_option
+from forecaster.report.cells import aligned
 
 if TYPE_CHECKING:
-    from forecaster.data.series import Series
     from forecaster.report.figures import Figures
 
 QUANTILES = {"5 %": "q05", "25 %": "q25", "median": "q50", "75 %": "q75", "95 %": "q95"}
@@ -20,41 +19,58 @@ QUANTILES = {"5 %": "q05", "25 %": "q25", "median": "q50", "75 %": "q75", "95 %"
 
 @click.command()
 @reading_options
-@model_options
+@options_for(Settings, "settings")
 @click.option("--clusters", type=int, metavar="N", help="Cut the tree into this many clusters.")
 @click.option("--keep", default="auto", metavar="auto|all|1,3", help="Which clusters to keep.")
-@click.option("--threads", type=int, metavar="N", help="Threads to fit on. [default: all cores]")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@threads_option
+@click.option("--fan", "with_fan", is_flag=True, help="Also forecast earlier dates and month ends.")
+@json_option
 @click.option("--members", is_flag=True, help="Print JSON that also has every network.")
 def forecast(
-    read: Callable[[], "Series"],
+    read: Reader,
     settings: Settings,
     clusters: int | None,
     keep: str,
     threads: int | None,
+    with_fan: bool,
     as_json: bool,
     members: bool,
 ) -> None:
     """Bootstrap networks, cluster them and print the forecast."""
     series = read()
 
+    from forecaster.analysis.fan import fan
     from forecaster.analysis.forecast import Forecast
     from forecaster.analysis.run import run
-    from forecaster.cli.progress import workers_with_progress
+    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.figures import Figures
+    from forecaster.report.outlook import fan_table, odds_table
     from forecaster.report.record import record
 
     with workers_with_progress(threads) as workers:
-        done = run(series, settings, workers)
+        done = run(series, settings, workers, table=read.dataset.table)
         result = Forecast(done, done.automatic)
         result = (result if clusters is None else result.cut(clusters)).keep(keep)
-        found = record(result, members, workers)
-    for warning in found["warnings"]:
-        click.echo(f"Warning: {warning}", err=True)
+        ribs = fan(done, workers) if with_fan else None
+        found = record(result, members, ribs, workers)
+    warn(found["warnings"])
     if as_json or members:
         click.echo(json.dumps(found))
-    else:
-        click.echo(_readable(found, Figures.as_in_file(done)))
+        return
+    figures = Figures.as_in_file(done.outcome.standard_deviation)
+    click.echo(_readable(found, figures))
+    totals = [
+        [each["series"], figures.difference(each["moves"])]
+        for each in found["influences"]
+        if each["input"] == "all"
+    ]
+    for table in (
+        [["Input", "Moves the forecast by"], *totals] if totals[1:] else [],
+        list(odds_table(result, figures)),
+        [] if ribs is None else list(fan_table(result, ribs, figures)),
+    ):
+        if table:
+            click.echo("\n" + aligned(table))
 
 
 def _readable(found: dict[str, Any], figures: "Figures") -> str:
@@ -89,15 +105,8 @@ def _readable(found: dict[str, Any], figures: "Figures") -> str:
             f"As of {found['as_of']}, last value {found['last_value']:g}, horizon "
             f"{found['horizon']}. Network {settings['network']}, {settings['preset']} preset, "
             f"{found['rows']:,} rows.",
-            f"{_table(densities)}\nMaximum likelihood: {bar(found['likelihood'])}",
-            _table(clusters),
+            f"{aligned(densities)}\nMaximum likelihood: {bar(found['likelihood'])}",
+            aligned(clusters),
             textwrap.fill(found["verdict"], 100),
         ]
-    )
-
-
-def _table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
     )

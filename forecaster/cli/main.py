@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from forecaster.cli.backtest import backtest, search
 from forecaster.cli.forecast import forecast
 from forecaster.cli.inspect import inspect
 from forecaster.errors import ForecasterError
@@ -49,3 +50,5 @@ def window(file: str | None = None) -> None:
 
 main.add_command(inspect)
 main.add_command(forecast)
+main.add_command(backtest)
+main.add_command(search)

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import click
+
 from forecaster.analysis.workers import Workers
 
 
@@ -23,3 +25,8 @@ def workers_with_progress(threads: int | None) -> Iterator[Workers]:
             update(task, description=stage, completed=done, total=total)
 
         yield Workers(threads, show)
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)

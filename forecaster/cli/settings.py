@@ -1,34 +1,63 @@
-"""The model options, derived from the settings' declarations."""
+"""Options, derived from the declarations of settings."""
 
 import functools
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 import click
 
-from forecaster.analysis.kinds import Choice, Flag
-from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.analysis.declaration import Declaration, declared
+from forecaster.analysis.kinds import Choice, Days, Flag, Inputs
+
+Command = Callable[..., Any]
+threads_option = click.option(
+    "--threads", type=int, metavar="N", help="Threads to fit on. [default: all cores]"
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
-def _option(name: str) -> Callable[..., Any]:
-    declared, word, default = DECLARED[name], name.replace("_", "-"), getattr(Settings(), name)
-    kind = declared.kind
-    shown = declared.unset or "the preset's" if default is None else kind.write(default)
-    text = f"{declared.help} [default: {shown}]"
+def _option(name: str, about: Declaration, default: Any) -> Callable[[Command], Command]:
+    kind, word = about.kind, about.option or name.replace("_", "-")
+    shown = about.unset or ("the preset's" if default is None else kind.write(default))
+    text = f"{about.help} [default: {shown}]"
     if isinstance(kind, Flag):
         return click.option(f"--{word}/--no-{word}", name, default=None, help=text)
     metavar = "|".join(kind.names) if isinstance(kind, Choice) else kind.metavar
-    return click.option(f"--{word}", name, metavar=metavar, help=text)
-
-
-def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds an option for each setting, and passes `settings: Settings` instead."""
-
-    @functools.wraps(command)
-    def with_settings(**given: Any) -> Any:
-        settings = Settings(**{name: given.pop(name) for name in DECLARED})
-        return command(settings=settings, **given)
-
-    return functools.reduce(
-        lambda each, name: _option(name)(each), reversed(DECLARED), with_settings
+    callback = _dates_or_file if isinstance(kind, Days) else None
+    return click.option(
+        f"--{word}",
+        name,
+        metavar=metavar,
+        help=text,
+        multiple=isinstance(kind, Inputs),
+        callback=callback,
     )
+
+
+def _dates_or_file(ctx: click.Context, option: click.Parameter, text: str | None) -> Any:
+    try:
+        return text and Days().read(text)
+    except ValueError:
+        from forecaster.data.events import read_events
+        from forecaster.data.recipe import Source
+
+        return read_events(Source(str(text)))
+
+
+def options_for(holder: Any, keyword: str) -> Callable[[Command], Command]:
+    """Adds an option for each of the class's settings, and passes an instance in their place."""
+    about = declared(holder)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_holder(**given: Any) -> Any:
+            made = holder(**{name: given.pop(name) for name in about})
+            return command(**given, **{keyword: made})
+
+        decorated: Command = with_holder
+        for each in reversed(fields(holder)):
+            decorated = _option(each.name, about[each.name], each.default)(decorated)
+        return decorated
+
+    return decorate

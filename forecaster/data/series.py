@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -25,6 +25,10 @@ class Series:
     warnings: tuple[str, ...] = ()  # what reading did to this series, for the user
     labels: tuple[str, ...] = ()  # its header cells; each can stand for the name
     unit_stated: bool = False  # by the file or the user; otherwise the unit is a proposal
+
+    def part(self, positions: slice) -> "Series":
+        dates = None if self.dates is None else self.dates[positions]
+        return replace(self, values=self.values[positions], dates=dates)
 
     def name_of(self, position: int) -> str:
         """An observation's ISO date, or in an undated series its number from 1."""

@@ -26,13 +26,20 @@ class Fit:
 
 class Problem:
     """Mean Huber error plus `decay` times the sum of the squared (centred) weights.
+    The output's bias counts `drift` times in that sum.
 
     Lags of a rate are nearly collinear, so the optimiser works on the inputs' whitened principal
     components, on which the penalty is still one factor for each weight. Callers never see that.
     """
 
     def __init__(
-        self, network: Network, inputs: Floats, target: Floats, decay: float, knee: float = math.inf
+        self,
+        network: Network,
+        inputs: Floats,
+        target: Floats,
+        decay: float,
+        knee: float = math.inf,
+        drift: float = 1,
     ) -> None:
         self.network, self.decay, self.knee = network, decay, knee
         variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
@@ -42,7 +49,9 @@ class Problem:
             np.column_stack([inputs @ self._whiten, target]), np.float32
         )
         self._graph = graph_of(network)
-        self._penalty = np.full(network.size, float(decay))
+        self.decays = np.full(network.size, float(decay))
+        self.decays[network.layers[-1].bias] *= drift
+        self._penalty = self.decays.copy()
         self._penalty[network.input_weights] *= stretch**2
 
         # The error bends less along a hidden unit's weights than along the output's.

@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import Any
 
+from forecaster.analysis.kinds import Input
 from forecaster.analysis.origin import Moment
-from forecaster.data.series import IN_PERCENT
-
-if TYPE_CHECKING:
-    from forecaster.analysis.run import Run
+from forecaster.data.series import IN_PERCENT, Series
 
 
 @dataclass(frozen=True)
@@ -21,15 +19,29 @@ class Figures:
     decimals: int
 
     @classmethod
-    def as_in_file(cls, run: Run) -> Figures:
-        return cls(1.0, "", _decimals(run.outcome.standard_deviation, 3))
+    def as_in_file(cls, spread: float) -> Figures:
+        """`spread` is that of the outcome, in the series' units."""
+        return cls(1.0, "", _decimals(spread, 3))
 
     @classmethod
-    def for_reading(cls, run: Run) -> Figures:
-        """Rates in percent, whatever the file's unit."""
-        factor = IN_PERCENT.get(run.series.unit)
-        decimals = _decimals((factor or 1) * run.outcome.standard_deviation, 2)
-        return cls(factor, "%", max(2, min(decimals, 4))) if factor else cls(1.0, "", decimals)
+    def for_reading(cls, series: Series, spread: float) -> Figures:
+        """Rates in percent, whatever the file's unit; large amounts in millions or billions."""
+        if factor := IN_PERCENT.get(series.unit):
+            return cls(factor, "%", max(2, min(_decimals(factor * spread, 2), 4)))
+        size = abs(series.values[-1]) + spread
+        factor, unit = (1e-9, "bn") if size >= 1e9 else (1e-6, "m") if size >= 1e6 else (1.0, "")
+        return cls(factor, unit, _decimals(factor * spread, 2))
+
+    @property
+    def difference_unit(self) -> str:
+        return "bp" if self.unit == "%" else self.unit
+
+    @property
+    def difference_factor(self) -> float:
+        return self.factor * (100 if self.unit == "%" else 1)
+
+    def titled(self, title: str, of_differences: bool = False) -> str:
+        return f"{title}, {self.difference_unit if of_differences else self.unit}".rstrip(", ")
 
     def rounded(self, value: float) -> float:
         """The nearest value that is written in full."""
@@ -45,9 +57,9 @@ class Figures:
         return f"{self.number(low, extra)} to {self.level(high, extra)}"
 
     def difference(self, value: float) -> str:
-        if self.unit:
-            return f"{100 * self.factor * value:z.{self.decimals - 1}f}\N{NO-BREAK SPACE}bp"
-        return self.number(value, 1)
+        decimals = self.decimals + (-1 if self.unit == "%" else 1)
+        number = f"{self.difference_factor * value:z.{decimals}f}"
+        return f"{number}\N{NO-BREAK SPACE}{self.difference_unit}".strip()
 
 
 def _decimals(spread: float, digits: int) -> int:
@@ -59,6 +71,15 @@ def day(moment: Moment) -> str:
     if isinstance(moment, date):
         return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
     return f"observation {moment:,}"
+
+
+def plain(value: Any) -> Any:
+    """As JSON takes it."""
+    if isinstance(value, Input):
+        return str(value)
+    if isinstance(value, tuple):
+        return [plain(each) for each in value]
+    return value.isoformat() if isinstance(value, date) else value
 
 
 def on(moment: Moment) -> str:

@@ -1,42 +1,44 @@
 """A forecast as plain data, for JSON. Values are in the series' own units."""
 
 from dataclasses import asdict
-from datetime import date
 from typing import Any
-
-import numpy as np
 
 from forecaster.analysis.bootstrap import block_starts
 from forecaster.analysis.density import Density
 from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.readings import influences, step_odds
+from forecaster.analysis.rib import Rib, with_main
 from forecaster.analysis.run import optima
+from forecaster.analysis.scores import LEVELS, NAMES
 from forecaster.analysis.settings import DECLARED
 from forecaster.analysis.workers import Workers
-from forecaster.report.figures import Figures
+from forecaster.model.network import Floats
+from forecaster.report.figures import Figures, plain
 from forecaster.report.words import verdict, warnings
-
-PERCENTS = np.arange(1, 100)
 
 
 def record(
-    forecast: Forecast, members: bool = False, workers: Workers | None = None
+    forecast: Forecast,
+    members: bool = False,
+    ribs: list[Rib] | None = None,
+    workers: Workers | None = None,
 ) -> dict[str, Any]:
     """With `members`, it also holds what is needed to reproduce the run elsewhere."""
     run, used = forecast.run, forecast.run.settings_used
-    settings = {name: _plain(value) for name, value in asdict(used).items()}
+    settings = {name: plain(getattr(used, name)) for name in DECLARED}
     bars = optima(run, [cluster.representative for cluster in forecast.clusters], workers)
     return {
         "series": run.series.name,
         "unit": run.series.unit,
-        "as_of": _plain(run.origin.as_of),
-        "target_date": _plain(run.origin.target_date),
+        "as_of": plain(run.origin.as_of),
+        "target_date": plain(run.origin.target_date),
         "horizon": run.origin.horizon,
         "last_value": run.last_value,
         "rows": len(run.fits.training.rows.target),
         "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
         "warnings": [*run.series.warnings, *warnings(run)],
         "selection": "automatic" if forecast.selection.chosen_by == "automatic" else "manual",
-        "verdict": verdict(forecast, Figures.as_in_file(run)),
+        "verdict": verdict(forecast, Figures.as_in_file(run.outcome.standard_deviation)),
         "exact_distances": run.tree.exact,
         "model": {name: _density(each) for name, each in forecast.model._asdict().items()},
         "outcome": {name: _density(each) for name, each in forecast.outcome._asdict().items()},
@@ -57,24 +59,37 @@ def record(
             "distances": run.tree.seconds,
             "total": run.seconds,
         },
+        **_outlook(forecast, ribs),
         **(_members(forecast) if members else {}),
     }
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return list(value)
-    return value.isoformat() if isinstance(value, date) else value
+def _outlook(forecast: Forecast, ribs: list[Rib] | None) -> dict[str, Any]:
+    moved = influences(forecast).items()
+    found: dict[str, Any] = {
+        "influences": [{"series": s, "input": name or "all", "moves": x} for (s, name), x in moved],
+        "steps": [bucket._asdict() for bucket in step_odds(forecast)],
+    }
+    if ribs is not None:
+        found["fan"] = [
+            {"target_date": plain(rib.origin.target_date), "horizon": rib.origin.horizon}
+            | {"occasion": rib.occasion, **_named(rib.quantiles)}
+            for rib in with_main(forecast, ribs)
+        ]
+    return found
+
+
+def _named(quantiles: Floats) -> dict[str, float]:
+    return dict(zip(NAMES, quantiles.tolist(), strict=True))
 
 
 def _density(density: Density) -> dict[str, Any]:
-    quantiles = zip(PERCENTS, density.quantile(PERCENTS / 100).tolist(), strict=True)
     return {
         "mean": density.mean,
         "standard_deviation": density.standard_deviation,
         "modes": density.modes,
         "peaks": density.peaks,
-        **{f"q{percent:02d}": value for percent, value in quantiles},
+        **_named(density.quantile(LEVELS)),
     }
 
 
@@ -108,6 +123,7 @@ def _members(forecast: Forecast) -> dict[str, Any]:
         ],
         "linkage": run.tree.linkage.tolist(),
         "scaling": {
+            "inputs": [list(column) for column in rows.columns],
             "input_mean": rows.input_mean.tolist(),
             "input_scale": rows.input_scale.tolist(),
             "target_mean": rows.target_mean,

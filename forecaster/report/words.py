@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,9 @@ import numpy as np
 
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import moment_of
-from forecaster.report.figures import Figures, counted, on
+from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.data.series import Series
+from forecaster.report.figures import Figures, counted, day, on
 
 if TYPE_CHECKING:
     from forecaster.analysis.run import Run
@@ -43,8 +46,8 @@ def verdict(forecast: Forecast, figures: Figures) -> str:
         f"dropping the worst {dropped}. {_effect(forecast, figures)}",
         "scattered": f"{found}, but the clusters do not set them apart. The structure is weak, so "
         "all networks are kept.",
-        "too few": f"{found}, and the rest are too few for a range. All networks are kept.",
-    }[run.finding]
+        "too few": f"{found}, which leaves too few to choose from. All networks are kept.",
+    }[run.structure]
 
 
 def _effect(forecast: Forecast, figures: Figures) -> str:
@@ -60,42 +63,82 @@ def _effect(forecast: Forecast, figures: Figures) -> str:
     )
 
 
+def _is_overdue(run: Run, today: date) -> bool:
+    """Whether a value after the origin's should have come by then."""
+    assert run.series.dates is not None
+    recent = run.series.dates[run.fitted][-10:]
+    waited, spacing = np.datetime64(today) - recent[-1], np.diff(recent).astype(int)
+    return bool(waited.astype(int) > max(7, 2.5 * np.median(spacing)))
+
+
 def age(run: Run, today: date) -> str:
     """Where the data ends, and how long ago if the forecast starts there and a value is overdue."""
     series = run.series
     last = moment_of(series, len(series.values) - 1)
     ends = f"data ends {on(last)}"
-    if not isinstance(last, date) or last != run.origin.as_of or series.dates is None:
+    if not isinstance(last, date) or last != run.origin.as_of or not _is_overdue(run, today):
         return ends
-    days, spacing = (today - last).days, int(np.diff(series.dates[-10:]).max().astype(int))
-    if days <= max(7, 2.5 * spacing):
-        return ends
+    days = (today - last).days
     size, noun = (365, "year") if days >= 730 else (30, "month") if days >= 61 else (1, "day")
     return f"the data is {counted(days // size, noun)} old"
 
 
+def description(series: Series, settings: Settings) -> str:
+    full = settings.with_preset_values()
+    shape = DECLARED["network"].kind.write(settings.network)
+    horizon = settings.horizon or ("1" if series.dates is None else "3M")
+    lags = "listed lags" if settings.lags else f"lag step {full.lag_step}"
+    more = "".join(f", with {each.name}" for each in settings.inputs)
+    return (
+        f"{series.name}, horizon {horizon}. {shape}, {lags}, {settings.preset} preset, "
+        f"{settings.replicates:,} replicates, window {settings.window:,}{more}."
+    )
+
+
 def warnings(run: Run) -> list[str]:
-    training, found = run.fits.training, []
-    count, weights = len(training.rows.target), training.network.size
-    if run.slips:
-        more = f" There are {len(run.slips):,} such findings." if run.slips[1:] else ""
-        found.append(f"Check the data: {run.slips[-1]}{more}")
-    if outside := training.rows.lags_out_of_range:
-        found.append(
-            f"{len(outside)} of the {counted(len(training.rows.lags), 'input')} at the as-of date "
-            f"{'lies' if len(outside) == 1 else 'lie'} outside the training range, so the networks "
+    return [*_about_data(run), *_about_fit(run)]
+
+
+def _about_data(run: Run) -> Iterator[str]:
+    origin, asked, rows = run.origin, run.settings.as_of, run.fits.training.rows
+    oldest_lag = origin.position - rows.lags[-1]
+    slips = [each for each in run.findings if each.sort in ("slip", "unit change")]
+    gaps = [each for each in run.findings if each.sort == "gap" and each.first >= oldest_lag]
+    if slips:
+        more = f" There are {len(slips):,} such findings." if slips[1:] else ""
+        yield f"Check the data: {slips[-1].message}{more}"
+    if gaps:
+        yield f"The lags reach across a gap. {gaps[-1].message}"
+    if isinstance(asked, date) and isinstance(origin.as_of, date) and _is_overdue(run, asked):
+        yield f"No value follows {day(origin.as_of)} by {day(asked)}, so the forecast starts there."
+    events = run.settings.events if run.settings.count_events else ()
+    if events and isinstance(origin.target_date, date) and events[-1] < origin.target_date:
+        yield f"The events end on {day(events[-1])}, before the horizon. Add those still to come."
+
+
+def _about_fit(run: Run) -> Iterator[str]:
+    rows, weights = run.fits.training.rows, run.fits.training.network.size
+    count, (low, high) = len(rows.target), run.outcome.interval()
+    if high - low > 3 * np.abs(rows.moves).max() and run.fits.training.settings.target == "level":
+        yield (
+            "Out of sample, these networks missed by more than the series ever moved, so the range "
+            "is very wide. Forecasting the change, as the recommended preset does, avoids that."
+        )
+    if outside := rows.inputs_out_of_range:
+        yield (
+            f"{outside} of the {counted(len(rows.columns), 'input')} at the as-of date "
+            f"{'lies' if outside == 1 else 'lie'} outside the training range, so the networks "
             "are extrapolating."
         )
     if (independent := count // run.origin.horizon) < FEW_OUTCOMES:
-        found.append(
+        yield (
             f"The history holds only about {independent} independent outcomes at this horizon, so "
             "the range is rough. A longer history or a shorter horizon would firm it up."
         )
     if weights > count / 2 and not run.is_linear:
-        found.append(
+        yield (
             f"The network has {weights:,} weights for {count:,} rows, and may be fitting noise. "
             "Try fewer lags or hidden units."
         )
     if not run.tree.exact:
-        found.append("With these hidden layers, the distances are upper bounds, not exact.")
-    return found
+        yield "With these hidden layers, the distances are upper bounds, not exact."

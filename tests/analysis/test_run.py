@@ -178,14 +178,14 @@ def test_odd_series_give_an_ordered_finite_range(values, preset):
 @pytest.mark.parametrize(
     ("series", "settings", "advice"),
     [
-        (walk(40), {}, "longer history, fewer lags"),
+        (walk(25), {}, "longer history, fewer lags"),
         (walk() * 0 + 2, {}, "constant"),
-        (walk(), {"horizon": 400}, "horizon of at most 190"),
+        (walk(), {"horizon": 400}, "horizon of at most 180"),
         (walk(), {"horizon": 0}, "Horizon must be"),
         (walk(), {"horizon": "2020-06-01"}, "Give a horizon of 2022-04-20 or later"),
         (walk(), {"as_of": "2019-01-01"}, "begins on 2020-01-01"),
         (walk(), {"as_of": "01/02/2021"}, "written as 1993-05-21"),
-        (walk(), {"window": 45}, "longer window"),
+        (walk(), {"window": 25}, "longer window"),
         (walk(), {"network": "10-200-1"}, "fewer lags or hidden units"),
         (walk(), {"network": "10-99999999-1"}, "must be smaller"),
         (walk(), {"network": "10-5"}, "as in 10-5-1"),
@@ -210,7 +210,7 @@ def test_an_empty_series_is_refused():
 
 
 def test_the_longest_horizon_that_is_advised_works():
-    assert forecaster.forecast(walk(), horizon=190, replicates=10).run.origin.horizon == 190
+    assert forecaster.forecast(walk(), horizon=180, replicates=10).run.origin.horizon == 180
 
 
 def test_settings_are_read_as_typed():

@@ -1,0 +1,43 @@
+"""Declaring a setting once, so that forms, options and checks can derive from it."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from forecaster.analysis.kinds import Kind
+from forecaster.errors import ForecasterError
+
+
+@dataclass(frozen=True)
+class Declaration:
+    label: str
+    kind: Kind
+    help: str
+    unset: str = ""  # what None stands for, where no preset says
+    option: str = ""  # on the command line, where that is not the field's name
+    advanced: bool = False
+    refits: bool = True  # whether a change makes other networks
+
+
+def setting(default: Any, label: str, kind: Kind, help: str, **more: Any) -> Any:
+    return field(default=default, metadata={"declared": Declaration(label, kind, help, **more)})
+
+
+def declared(holder: Any) -> dict[str, Declaration]:
+    return {each.name: each.metadata["declared"] for each in fields(holder)}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Each field also takes its value as text, and None for its default."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value, about = getattr(self, each.name), each.metadata["declared"]
+            try:
+                checked = each.default if value is None else about.kind.read(value)
+            except TypeError:
+                raise ForecasterError(f"{about.label} cannot be {value!r}.", each.name) from None
+            except ValueError as problem:
+                message = f'{about.label} {problem}, not "{str(value)[:40]}".'
+                raise ForecasterError(message, each.name) from None
+            object.__setattr__(self, each.name, checked)

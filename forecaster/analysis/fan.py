@@ -1,0 +1,50 @@
+"""Direct forecasts on the way to the horizon, and at the coming month or quarter ends."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.rib import Rib
+from forecaster.analysis.run import Run, run
+from forecaster.analysis.scores import LEVELS
+from forecaster.analysis.workers import Workers
+from forecaster.data.calendar import calendar_of
+from forecaster.errors import ForecasterError
+
+SHARES = (0.04, 0.15, 0.35, 0.65)  # of the horizon: closer together where the fan opens fastest
+REPLICATES = 30
+
+
+def period_ends(main: Run) -> dict[int, str]:
+    """The horizons of the next three month ends; past half a year, of four quarter ends."""
+    as_of, due, dates = main.origin.as_of, main.origin.target_date, main.series.dates
+    if dates is None or not isinstance(as_of, date) or not isinstance(due, date):
+        return {}
+    calendar = calendar_of(dates[: main.origin.position + 1])
+    if calendar.months:  # every observation is one
+        return {}
+    months, count, name = (3, 4, "quarter end") if (due - as_of).days > 190 else (1, 3, "month end")
+    starts = (np.datetime64(as_of, "M").astype(int) // months + np.arange(1, count + 2)) * months
+    ends = (starts.astype("datetime64[M]").astype("datetime64[D]") - 1).tolist()
+    steps = [calendar.steps(as_of, end) for end in ends]
+    steps = [n - (calendar.advance(as_of, n) > end) for n, end in zip(steps, ends, strict=True)]
+    return dict.fromkeys([each for each in steps if each > 0][:count], name)
+
+
+def fan(main: Run, workers: Workers | None = None) -> list[Rib]:
+    """In order of horizon, without the main one. Each has its own automatic selection."""
+    horizon, ends, ribs = main.origin.horizon, period_ends(main), []
+    on_the_way = {max(1, round(share * horizon)) for share in SHARES}
+    on_the_way = {each for each in on_the_way if all(abs(each - end) > each / 5 for end in ends)}
+    for steps in sorted((on_the_way | set(ends)) - {horizon}):
+        replicates = min(main.settings.replicates, REPLICATES)
+        settings = replace(main.settings, horizon=steps, replicates=replicates)
+        try:
+            done = run(main.series, settings, workers, table=main.table)
+        except ForecasterError:  # a period's end may lie further ahead than the history allows
+            continue
+        outcome = Forecast(done, done.automatic).outcome.kept
+        ribs.append(Rib(done.origin, outcome.quantile(LEVELS), ends.get(steps, "")))
+    return ribs

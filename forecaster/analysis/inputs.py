@@ -1,0 +1,68 @@
+"""Inputs besides the series' own past: other series, and the count of coming events."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from forecaster.analysis.origin import Origin
+from forecaster.data.calendar import calendar_of
+from forecaster.data.series import IN_PERCENT, Series, Table
+from forecaster.errors import ForecasterError
+from forecaster.model.network import Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Companion:
+    """Another series, as it was known at each of the forecast series' observations."""
+
+    name: str
+    lags: tuple[int, ...]
+    values: Floats  # up to the origin, from when it begins
+
+
+def companion(
+    series: Series, origin: Origin, table: Table | None, name: str, lags: tuple[int, ...]
+) -> Companion:
+    try:
+        other = (table or Table((series,))).pick(name)
+    except ForecasterError as error:
+        raise ForecasterError(str(error), "inputs") from None
+    if other.name == series.name:
+        raise ForecasterError(f"{other.name} is the series itself. Choose another input.", "inputs")
+    if series.dates is None or other.dates is None:
+        whole = next((s for s in (table.series if table else ()) if s.name == series.name), series)
+        if other.dates is not whole.dates or len(other.values) != len(whole.values):
+            message = f"Without dates, {other.name} needs a value beside each of the series'."
+            raise ForecasterError(message, "inputs")
+        return Companion(other.name, lags, other.values[: origin.position + 1])
+
+    dates = series.dates[: origin.position + 1]
+    known = other.dates[other.dates <= dates[-1]]
+    spacing = int(np.median(np.diff(known[-20:]).astype(int))) if len(known) > 1 else 0
+    if not spacing or (dates[-1] - known[-1]).astype(int) > max(14, 3 * spacing):
+        message = (
+            f"{other.name} has no recent values at {dates[-1]}. Remove it, or use another date."
+        )
+        raise ForecasterError(message, "inputs")
+    theirs = calendar_of(known)
+    if theirs.months > calendar_of(dates).months and theirs.day_of_month < 28:
+        # A period's figure that is dated at its start is known only at its end.
+        known = (known.astype("datetime64[M]") + theirs.months).astype("datetime64[D]")
+    latest = np.searchsorted(known, dates, side="right") - 1
+    factor = 1.0
+    if series.unit_stated and other.unit_stated and {series.unit, other.unit} <= IN_PERCENT.keys():
+        factor = IN_PERCENT[other.unit] / IN_PERCENT[series.unit]
+    return Companion(other.name, lags, factor * other.values[latest[latest >= 0]])
+
+
+def events_ahead(
+    series: Series, origin: Origin, times: Indices, events: tuple[date, ...]
+) -> Floats:
+    """For each of these positions, the events after it and up to its target. The last is today."""
+    if series.dates is None or not isinstance(origin.target_date, date):
+        raise ForecasterError("The series has no dates. Remove the events.", "events")
+    days = np.array(events, "datetime64[D]")
+    due = np.append(series.dates[times[:-1] + origin.horizon], np.datetime64(origin.target_date))
+    passed = np.searchsorted(days, [series.dates[times], due], side="right")
+    return (passed[1] - passed[0]).astype(np.float64)

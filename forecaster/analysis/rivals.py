@@ -1,0 +1,43 @@
+"""What a forecast has to beat: no change, and a linear model of the same inputs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from forecaster.analysis.density import OutcomeDensity, error_kernel
+from forecaster.analysis.training import Stream, Training
+from forecaster.analysis.validation import decay_for, out_of_sample_errors
+from forecaster.analysis.workers import Workers
+from forecaster.model.evaluation import outputs
+from forecaster.model.network import Floats, Network
+
+
+class NoChange:
+    """Filtered historical simulation: the last value, plus the window's past changes with both
+    signs, rescaled to the volatility at the origin. Nothing in it looks ahead."""
+
+    def __init__(self, values: Floats) -> None:
+        import pandas as pd
+
+        squares = pd.Series(np.diff(values, prepend=values[0]) ** 2)
+        variance = np.mean([squares.ewm(halflife=life).mean() for life in (20, 250)], axis=0)
+        self._values = values
+        self._volatility = np.sqrt(variance) + 0.02 * np.sqrt(squares.expanding().mean().to_numpy())
+
+    def quantiles(self, position: int, horizon: int, window: int, levels: Floats) -> Floats:
+        starts = np.arange(max(0, position + 1 - window), position + 1 - horizon)
+        starts = starts[self._volatility[starts] > 0]
+        moves = (self._values[starts + horizon] - self._values[starts]) / self._volatility[starts]
+        spread = np.quantile(np.r_[moves, -moves], levels) if len(moves) else 0 * levels
+        return self._values[position] + self._volatility[position] * spread
+
+
+def linear_outcome(training: Training, workers: Workers) -> OutcomeDensity:
+    """The same rows, error, shrinkage rule and out-of-sample errors, without hidden units."""
+    linear, rows = replace(training, network=Network(training.network.inputs, ())), training.rows
+    problem, once = linear.problem(decay_for(linear, workers)), np.ones(len(rows.target), np.int64)
+    start = problem.random_weights(linear.rng(Stream.FULL_DATA))
+    weights = problem.fit(start, once, linear.settings.iterations, workers.stop_flag).weights
+    forecast = rows.unscaled(outputs(linear.network, weights[None], rows.today[None])[0])
+    errors = out_of_sample_errors(linear, problem, weights, workers)
+    return OutcomeDensity(forecast, error_kernel(errors, rows.horizon, forecast))

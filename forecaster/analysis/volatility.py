@@ -1,0 +1,56 @@
+"""How far a series is moving, and what that says about the size of a forecast's error."""
+
+import numpy as np
+
+from forecaster.model.network import Floats, Indices
+
+HALF_LIVES = (10, 60, 250)  # observations
+STEPS = 8  # of the scale model's fit, which has settled by then
+WILD = 6  # an error counts as at most this many times its expected size
+
+
+def _averaged_moves(values: Floats, half_lives: tuple[int, ...]) -> Floats:
+    """[half-life, observation], each from past values alone and above a floor.
+
+    The floor keeps the first move after a standstill from counting as a boundless one. It is
+    of the root mean square, which stays large for a rate that moves seldom but far.
+    """
+    import pandas as pd
+
+    moves = pd.Series(np.abs(np.diff(values)))
+    averages = np.array([moves.ewm(halflife=life).mean() for life in half_lives])
+    floor = 0.1 * np.sqrt(np.mean(moves.to_numpy() ** 2)) or 1.0
+    return np.column_stack([averages[:, 0], averages]) + floor
+
+
+def volatility_of(values: Floats) -> Floats:
+    return _averaged_moves(values, HALF_LIVES).mean(axis=0)
+
+
+def signs_of_unrest(values: Floats, times: Indices, reach: int) -> Floats:
+    """[time, sign]: logs of quick and slow volatility, and of recent moves, over the usual."""
+    quickest, *others = _averaged_moves(values, (3, *HALF_LIVES))[:, times]
+    volatility = np.mean(others, axis=0)
+    signs = [np.log(each / volatility) for each in (quickest + 0.2 * volatility, *others)]
+    for share in (1 / 25, 1 / 6, 1 / 2):
+        before = np.maximum(times - max(1, round(share * reach)), 0)
+        move = np.abs(values[times] - values[before]) / volatility
+        signs.append(np.log(0.5 + move / (np.sqrt(np.mean(move**2)) or 1)))
+    return np.transpose(signs)
+
+
+def expected_sizes(errors: Floats, signs: Floats, known: Indices, horizon: int) -> Floats:
+    """Of the error, up to a factor, for each row of signs. `errors` are those of the `known` rows.
+
+    A gamma regression with a log link, by Fisher scoring. Longer horizons have fewer independent
+    errors, and get a heavier ridge. Signs beyond those seen count as the farthest seen.
+    """
+    signs = np.clip(signs, signs[known].min(axis=0), signs[known].max(axis=0))
+    design = np.column_stack([np.ones(len(signs)), signs - signs[known].mean(axis=0)])
+    fitted, sizes = design[known], np.abs(errors) / (np.abs(errors).mean() or 1)
+    ridge = np.diag(np.r_[0, np.full(signs.shape[1], 0.37 * np.sqrt(horizon / len(errors)))])
+    information, slopes = fitted.T @ fitted / len(errors) + ridge, np.zeros(design.shape[1])
+    for _ in range(STEPS):
+        surprise = np.minimum(sizes * np.exp(-fitted @ slopes), WILD) - 1
+        slopes += np.linalg.solve(information, fitted.T @ surprise / len(errors) - ridge @ slopes)
+    return np.exp(design @ slopes)

@@ -1,0 +1,119 @@
+"""Running a backtest: the whole forecast is made again at each origin."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+
+from forecaster.analysis.backtest import Backtest, Step
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import last_position, locate, moment_of, outcome_of
+from forecaster.analysis.plans import ORIGINS, Plan
+from forecaster.analysis.rivals import NoChange, linear_outcome
+from forecaster.analysis.rows import StandstillError
+from forecaster.analysis.run import run
+from forecaster.analysis.scores import LEVELS
+from forecaster.analysis.settings import MOST_OBSERVATIONS, Settings
+from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
+from forecaster.data.series import Series, Table
+from forecaster.errors import ForecasterError
+from forecaster.model import warmup
+
+MOST_ORIGINS = 50_000
+
+
+def up_to_as_of(series: Series, settings: Settings) -> tuple[Series, Settings]:
+    """The series without later values, and settings whose horizon means the same at any origin."""
+    origin = locate(series, settings)
+    if origin.position + 1 < len(series.values):
+        series = series.part(slice(origin.position + 1))
+    horizon = origin.horizon if isinstance(settings.horizon, date) else settings.horizon
+    return series, replace(settings, as_of=None, horizon=horizon)
+
+
+def origins_of(series: Series, settings: Settings, plan: Plan, wanted: int = ORIGINS) -> range:
+    """By default from when the window is full, or from halfway in a shorter history."""
+    count, horizon = len(series.values), locate(series, settings).horizon
+    first, last = min(settings.window, count // 2) - 1, count - 1 - horizon
+    if plan.first is not None:
+        first = last_position(series, plan.first, "first")
+        first += moment_of(series, first) != plan.first
+    if plan.last is not None:
+        last = last_position(series, plan.last, "last")
+    if not 0 <= first <= min(last, count - 1 - horizon):
+        raise ForecasterError(
+            "No origin in that stretch has an outcome yet. Start earlier, end later, or use a "
+            "shorter horizon.",
+            "first",
+        )
+    positions = range(first, last + 1, plan.every or math.ceil((last + 1 - first) / wanted))
+    if len(positions) > MOST_ORIGINS:
+        raise ForecasterError(
+            f"That makes over {MOST_ORIGINS:,} origins. Space them wider.", "every"
+        )
+    return positions
+
+
+class Walker:
+    """Forecasts one series at any origin."""
+
+    def __init__(self, series: Series, table: Table | None, workers: Workers) -> None:
+        self._series, self._table, self._workers = series, table, workers
+        self._no_change = NoChange(series.values)
+        warmup.load()
+
+    def step(self, settings: Settings, position: int, with_linear: bool = True) -> Step:
+        series, alone = self._series, self._workers.alone()
+        settings = replace(settings, as_of=moment_of(series, position))
+        origin, last = locate(series, settings), float(series.values[position])
+        outcome = outcome_of(series, origin)
+        unchanged = self._no_change.quantiles(position, origin.horizon, settings.window, LEVELS)
+        models = ["kept", "all", *["linear"] * with_linear, "no_change"]
+        quantiles, means = dict.fromkeys(models, unchanged), dict.fromkeys(models, last)
+        try:
+            done = run(series, settings, alone, table=self._table)
+        except StandstillError:
+            return Step(origin, outcome, quantiles, means, stood_still=True)
+        except ForecasterError as error:
+            raise ForecasterError(f"At the origin {origin.as_of}: {error}", error.setting) from None
+        densities = Forecast(done, done.automatic).outcome._asdict()
+        if with_linear:
+            densities["linear"] = linear_outcome(done.fits.training, alone)
+        for model, density in densities.items():
+            quantiles[model], means[model] = density.quantile(LEVELS), density.mean
+        return Step(
+            origin, outcome, quantiles, means, done.is_linear, not done.automatic.kept.all()
+        )
+
+
+def walk(
+    series: Series,
+    settings: Settings,
+    plan: Plan,
+    workers: Workers | None = None,
+    table: Table | None = None,
+    report: Callable[[Backtest], None] = lambda partial: None,
+    positions: range | None = None,
+) -> Backtest:
+    """`report` gets the backtest so far, on any thread. Threads share out the origins."""
+    workers = workers or Workers()
+    series, settings = up_to_as_of(series, settings)
+    positions = positions or origins_of(series, settings, plan)
+    settings = replace(settings, window=MOST_OBSERVATIONS) if plan.growing else settings
+    walker, done = Walker(series, table, workers), list[Step]()
+
+    def so_far() -> Backtest:
+        steps = tuple(sorted(done, key=lambda step: step.origin.position))
+        return Backtest(series, settings, plan, positions, steps)
+
+    def step(position: int) -> None:
+        done.append(walker.step(settings, position))
+        if len(done) % (len(positions) // 200 + 1) == 0:
+            report(so_far())
+
+    with ONE_BLAS_THREAD:
+        workers.map("Backtesting", step, positions)
+    backtest = so_far()
+    if not backtest.scored:
+        raise ForecasterError("No origin has an outcome. Start earlier.", "first")
+    return backtest

@@ -1,0 +1,97 @@
+"""`forecaster backtest` and `forecaster search`."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import click
+
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.settings import Settings
+from forecaster.cli.reading import Reader, reading_options
+from forecaster.cli.settings import json_option, options_for, threads_option
+from forecaster.errors import ForecasterError
+from forecaster.report.cells import aligned, delimited
+
+
+@click.command()
+@reading_options
+@options_for(Plan, "plan")
+@options_for(Settings, "settings")
+@threads_option
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="A CSV file for the forecasts."
+)
+@json_option
+def backtest(
+    read: Reader,
+    settings: Settings,
+    plan: Plan,
+    threads: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Walk forward through history, refitting at each origin."""
+    series = read()
+    if out:
+        _check_target(out, [Path(source.location) for source in read.dataset.recipe.sources])
+
+    from forecaster.analysis.walk import walk
+    from forecaster.cli.progress import warn, workers_with_progress
+    from forecaster.report import track
+    from forecaster.report.figures import Figures
+
+    with workers_with_progress(threads) as workers:
+        done = walk(series, settings, plan, workers, read.dataset.table)
+    found = track.backtest_record(done)
+    warn(found["warnings"])
+    if as_json:
+        click.echo(json.dumps(found))
+    else:
+        click.echo(f"{series.name}: {track.extent(done)}.\n")
+        for each in track.judgements(done):
+            click.echo(f"{each.question}: {each.answer} ({each.detail}).")
+        figures = Figures.as_in_file(done.scores["kept"].rmse)
+        click.echo("\n" + aligned(zip(*track.score_table(done, figures), strict=True)))
+    if out:
+        try:
+            out.write_text(delimited(track.origin_table(done), ","), "utf-8")
+        except OSError as error:
+            raise ForecasterError(f"{out} could not be written: {error.strerror}.") from None
+
+
+def _check_target(out: Path, sources: list[Path]) -> None:
+    if not out.parent.is_dir():
+        raise ForecasterError(f"There is no folder {out.parent} for --out.")
+    if out.exists() and any(each.exists() and out.samefile(each) for each in sources):
+        raise ForecasterError(f"--out would overwrite the data in {out}. Give another name.")
+
+
+@click.command()
+@reading_options
+@options_for(Grid, "grid")
+@options_for(Settings, "settings")
+@threads_option
+@json_option
+def search(
+    read: Reader, settings: Settings, grid: Grid, threads: int | None, as_json: bool
+) -> None:
+    """Compare lags, lag steps, networks and presets out of sample."""
+    series = read()
+
+    from forecaster.analysis.search import search as compare
+    from forecaster.cli.progress import warn, workers_with_progress
+    from forecaster.report.track import search_record
+
+    with workers_with_progress(threads) as workers:
+        done = compare(series, settings, grid, workers, read.dataset.table)
+    found = search_record(done)
+    warn(found["final"]["warnings"])
+    if as_json:
+        click.echo(json.dumps(found))
+        return
+    ranking = [[each, f"{ratio:.3f}"] for each, ratio in done.ranking]
+    click.echo(aligned([["Candidate", "CRPS / no change"], *ranking]))
+    if found["too_large"]:
+        click.echo(f"{len(found['too_large'])} more need a longer history.")
+    click.echo("\n" + textwrap.fill(found["verdict"], 100))

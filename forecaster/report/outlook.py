@@ -1,0 +1,39 @@
+"""Tables beside a forecast: other dates, the odds of steps, and what moves it."""
+
+from collections.abc import Iterator, Sequence
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.readings import step_odds
+from forecaster.analysis.rib import Rib, with_main
+from forecaster.report.figures import Figures, chance, day
+
+PERCENTS = (5, 25, 50, 75, 95)
+
+
+def fan_table(
+    forecast: Forecast, ribs: Sequence[Rib], figures: Figures, as_text: bool = True
+) -> Iterator[list[object]]:
+    yield ["Date", "", "Steps", *("Median" if each == 50 else f"{each} %" for each in PERCENTS)]
+    for rib in with_main(forecast, ribs):
+        levels = [float(rib.quantiles[each - 1]) for each in PERCENTS]
+        shown = map(figures.number, levels) if as_text else (figures.factor * x for x in levels)
+        due = rib.origin.target_date
+        yield [day(due) if as_text else due, rib.occasion, rib.origin.horizon, *shown]
+
+
+def odds_table(
+    forecast: Forecast, figures: Figures, as_text: bool = True
+) -> Iterator[list[object]]:
+    """Nothing, unless the rate moves in steps."""
+    buckets = step_odds(forecast)
+    if buckets:
+        yield ["Move", "To", "Chance"]
+    for bucket in reversed(buckets):
+        move = (
+            f"{'Up' if bucket.steps > 0 else 'Down'} {25 * abs(bucket.steps)} bp"
+            if bucket.steps
+            else "No move"
+        )
+        move += " or more" * (bucket in (buckets[0], buckets[-1]))
+        shown = (figures.number(bucket.level), chance(bucket.chance))
+        yield [move, *(shown if as_text else (figures.factor * bucket.level, bucket.chance))]

@@ -1,0 +1,150 @@
+"""A backtest or a model search in plain words, and as tables."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from forecaster.analysis.backtest import MODELS, Backtest
+from forecaster.analysis.ranking import Search
+from forecaster.analysis.scores import COVERAGES, NAMES
+from forecaster.report.figures import Figures, counted, day, plain
+
+SIGNIFICANT = 0.05
+ENOUGH_FOR_GAINS, ENOUGH_FOR_RANGES = 10, 20  # independent outcomes
+TOO_FEW = "too few independent outcomes to tell"
+
+
+class Judgement(NamedTuple):
+    question: str
+    answer: str  # yes, no, or why neither
+    detail: str
+
+
+def extent(backtest: Backtest) -> str:
+    first, last = (day(backtest.scored[at].origin.as_of) for at in (0, -1))
+    return (
+        f"{counted(len(backtest.scored), 'origin')} from {first} to {last}, about "
+        f"{counted(backtest.independent, 'independent outcome')}"
+    )
+
+
+def judgements(backtest: Backtest) -> list[Judgement]:
+    kept, steps = backtest.scores["kept"], backtest.scored
+    cover, answer = kept.coverage[-1], "yes"
+    if backtest.independent < ENOUGH_FOR_GAINS:
+        answer = TOO_FEW
+    elif kept.coverage_p[-1] < SIGNIFICANT:
+        answer = "no, too narrow" if cover < COVERAGES[-1] else "yes, but wider than needed"
+    elif backtest.independent < ENOUGH_FOR_RANGES or abs(cover - COVERAGES[-1]) > 0.07:
+        answer = TOO_FEW
+    found = [
+        Judgement("Ranges held", answer, f"the 90 % range held {100 * cover:.0f} % of outcomes")
+    ]
+    found.append(_against(backtest, "no_change", "Beat no change"))
+
+    linear, count = _against(backtest, "linear", "Beat the linear model"), len(steps)
+    if (plain_ones := sum(step.is_linear for step in steps)) > count / 2:
+        note = f"; the networks were linear themselves at {plain_ones:,} of {count:,} origins"
+        linear = linear._replace(detail=linear.detail + note)
+    question = "Dropping stuck fits helped"
+    if not any(step.dropped for step in steps):
+        return [*found, linear, Judgement(question, "not tested", "no cluster was ever dropped")]
+    return [*found, linear, _against(backtest, "all", question)]
+
+
+def _against(backtest: Backtest, rival: str, question: str) -> Judgement:
+    gain, p = backtest.scores[rival].gain, backtest.scores[rival].gain_p
+    if backtest.independent < ENOUGH_FOR_GAINS:
+        answer = TOO_FEW
+    elif abs(gain) < 0.005:
+        answer = "no, it did as well"
+    elif p < SIGNIFICANT:
+        answer = "yes" if gain > 0 else "no, it did worse"
+    else:
+        answer = "not clearly" if gain > 0 else "no"
+    size = f"{abs(100 * gain):.1f} % {'lower' if gain > 0 else 'higher'}"
+    return Judgement(question, answer, f"CRPS {size}, {_p(p)}")
+
+
+def _p(value: float) -> str:
+    return "p < 0.01" if value < 0.01 else f"p = {value:.2f}"
+
+
+def caveats(backtest: Backtest, search: Search | None = None) -> list[str]:
+    found = []
+    is_searched = search and search.series is backtest.series and search.chose(backtest.settings)
+    if search and is_searched and backtest.positions[0] <= search.positions[-1]:
+        found.append(
+            "These settings came from a search over part of this stretch, which flatters them. "
+            "The search's final stretch is the fair test."
+        )
+    if still := sum(step.stood_still for step in backtest.steps):
+        found.append(
+            f"At {counted(still, 'origin')} the window never moved, so no change stood in."
+        )
+    if waiting := len(backtest.steps) - len(backtest.scored):
+        found.append(f"{counted(waiting, 'origin')} without an outcome could not be scored.")
+    return found
+
+
+def score_table(backtest: Backtest, figures: Figures | None) -> Iterator[list[object]]:
+    """As text; without `figures`, as numbers in the series' own units."""
+    size = figures.difference if figures else float
+
+    def share(value: float | None, form: str = ".0f") -> object:
+        return value if not figures else "" if value is None else f"{100 * value:{form}} %"
+
+    percents = [f"{100 * each:.0f}" for each in COVERAGES]
+    ranges = [f"{word} {each}" for word in ("Held", "Width") for each in percents]
+    yield ["", "CRPS", "Our gain", "p", "MAE", "RMSE", "Direction", *ranges]
+    for model, each in backtest.scores.items():
+        tested = [share(each.gain, "+z.1f"), f"{each.gain_p:.3f}" if figures else each.gain_p]
+        yield [
+            *(MODELS[model], size(each.crps), *(["", ""] if model == "kept" else tested)),
+            *(size(each.mae), size(each.rmse), share(each.direction)),
+            *(*map(share, each.coverage), *map(size, each.width)),
+        ]
+
+
+def origin_table(backtest: Backtest) -> Iterator[list[object]]:
+    """Of the kept outcome density. Where there is an outcome, the target date is its own."""
+    yield ["origin", "target_date", "actual", *NAMES]
+    for step in backtest.steps:
+        due, actual = step.outcome[1:] if step.outcome else (step.origin.target_date, None)
+        yield [step.origin.as_of, due, actual, *step.quantiles["kept"].tolist()]
+
+
+def backtest_record(backtest: Backtest) -> dict[str, Any]:
+    return {
+        "series": backtest.series.name,
+        "origins": len(backtest.scored),
+        "first_origin": plain(backtest.scored[0].origin.as_of),
+        "last_origin": plain(backtest.scored[-1].origin.as_of),
+        "every": backtest.positions.step,
+        "independent_outcomes": backtest.independent,
+        "verdict": [each._asdict() for each in judgements(backtest)],
+        "scores": {model: asdict(each) for model, each in backtest.scores.items()},
+        "warnings": [*backtest.series.warnings, *caveats(backtest)],
+    }
+
+
+def search_verdict(search: Search) -> str:
+    assert search.final
+    (winner, ratio), final = search.ranking[0], _against(search.final, "no_change", "")
+    return (
+        f"Best of {len(search.ranking)}: {winner}, with {ratio:.3f} of no change's CRPS. On a "
+        f"final stretch that played no part in choosing it ({extent(search.final)}) it scored "
+        f"{1 - search.final.scores['no_change'].gain:.3f}. Did it beat no change there? "
+        f"{final.answer.capitalize()} ({_p(search.final.scores['no_change'].gain_p)})."
+    )
+
+
+def search_record(search: Search) -> dict[str, Any]:
+    assert search.final
+    return {
+        "ranking": [{**each._asdict(), "ratio": ratio} for each, ratio in search.ranking],
+        "too_large": [each._asdict() for each, ratio in search.ratios.items() if ratio is None],
+        "origins": len(search.positions),
+        "final": backtest_record(search.final),
+        "verdict": search_verdict(search),
+    }
