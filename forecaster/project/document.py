@@ -1,12 +1,19 @@
 """What the user is working on, and its history of edits."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any
 
+from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import locate
+from forecaster.analysis.ranking import Search
 from forecaster.analysis.settings import Settings
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series, Table
 from forecaster.data.sources import title_of
+from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats
 
 UNDO_DEPTH = 100
@@ -18,6 +25,8 @@ class Document:
     column: int = 0
     settings: Settings = field(default_factory=Settings)
     forecast: Forecast | None = None  # the latest, which may be for other settings
+    backtest: Backtest | None = None  # likewise
+    search: Search | None = None
     threshold: float | None = None  # of the chance above; None follows the last value
     note: str = ""
     expected: Floats | None = None  # of a generated series: the true mean of each next value
@@ -39,6 +48,25 @@ class Document:
         """Whether the forecast is the one for this series and these settings."""
         run = self.forecast and self.forecast.run
         return bool(run and run.series is self.series and run.settings == self.settings)
+
+    @property
+    def study_settings(self) -> Settings:
+        """For a backtest or a search, which run over the whole history."""
+        horizon = self.settings.horizon
+        if isinstance(horizon, date):
+            with suppress(ForecasterError):
+                horizon = locate(self.series, self.settings).horizon
+        return replace(self.settings, as_of=None, horizon=horizon)
+
+    def studies_alike(self, other: "Document") -> bool:
+        is_same = self.settings is other.settings or self.study_settings == other.study_settings
+        return self.series is other.series and is_same
+
+    @property
+    def record(self) -> Backtest | None:
+        """The backtest, if it is of this series and these settings."""
+        fits = self.backtest and self.backtest.is_for(self.series, self.study_settings)
+        return self.backtest if fits else None
 
     @property
     def true_forecast(self) -> float | None:
@@ -63,9 +91,9 @@ class History:
         self.future, self._gesture = [], gesture
         self.document = document
 
-    def complete(self, forecast: Forecast) -> None:
+    def complete(self, **results: Any) -> None:
         """A run's result belongs to the edit that called for it."""
-        self.document = replace(self.document, forecast=forecast)
+        self.document = replace(self.document, **results)
 
     def undo(self) -> None:
         self._step(self.past, self.future)

@@ -23,15 +23,12 @@ def _treasury(column: str, settings: Settings, note: str) -> Document:
 def _paper() -> Document:
     # At the preset's own decay, stuck fits spread over most clusters of this series.
     settings = Settings(preset="paper", as_of=date(1993, 5, 21), weight_decay=1e-4)
-    note = (
-        "The paper's own series is not published, so this uses the 3-month Treasury yield, with a "
-        "weight decay of 0.0001."
-    )
+    note = "The paper's own series is not published, so Treasury yields stand in for it."
     return _treasury("3-month", settings, note)
 
 
 def _yield() -> Document:
-    return _treasury("2-year", Settings(), "Choose another maturity under Series.")
+    return _treasury("2-year", Settings(), "The sample has eleven maturities.")
 
 
 def _known() -> Document:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import Moment
+from forecaster.analysis.rib import Rib
 from forecaster.analysis.selection import Selection
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document, History
@@ -34,7 +37,8 @@ class Controller(QObject):
         self.jobs, self.engine = Jobs(self), Engine()
         self._is_quick = True
         self._next_replay: tuple[Moment, object] | None = None
-        self._optima: tuple[Run, dict[int, ErrorBar]] | None = None
+        self._optima: WeakKeyDictionary[Run, dict[int, ErrorBar]] = WeakKeyDictionary()
+        self._fans: WeakKeyDictionary[Run, list[Rib]] = WeakKeyDictionary()
         self.jobs.start(self.engine.prepare, lambda _: None)
 
     @property
@@ -95,9 +99,7 @@ class Controller(QObject):
 
     def optima(self, forecast: Forecast) -> dict[int, ErrorBar]:
         """By representative member. Missing ones are computed, and then `changed` is emitted."""
-        if not self._optima or self._optima[0] is not forecast.run:
-            self._optima = forecast.run, {}
-        known = self._optima[1]
+        known = self._optima.setdefault(forecast.run, {})
         missing = [c.representative for c in forecast.clusters if c.representative not in known]
 
         def found(bars: list[ErrorBar]) -> None:
@@ -107,6 +109,22 @@ class Controller(QObject):
         if missing and not self.jobs.is_busy:
             self.jobs.start(partial(self.engine.optima, forecast.run, missing), found)
         return known
+
+    def fan(self, run: Run) -> Sequence[Rib]:
+        """Nothing until it has been computed, which never holds up a run."""
+
+        def found(ribs: list[Rib]) -> None:
+            self._fans[run] = ribs
+            self.changed.emit()
+
+        if run not in self._fans and not self.jobs.is_busy:
+            self.jobs.start(partial(self.engine.fan, run), found)
+        return self._fans.get(run, ())
+
+    def complete(self, **results: Any) -> None:
+        if self.history:
+            self.history.complete(**results)
+            self.changed.emit()
 
     def _follow(self) -> None:
         """Whatever was under way was for the document before the edit."""
@@ -127,8 +145,7 @@ class Controller(QObject):
         if not before.forecast or before.forecast.run.fits is not run.fits:
             self._is_quick = run.seconds <= QUICK_SECONDS
         self.activity = None
-        self.history.complete(Forecast(run, selection))
-        self.changed.emit()
+        self.complete(forecast=Forecast(run, selection))
 
     def _run_failed(self, error: ForecasterError) -> None:
         self.activity, self.error = None, error

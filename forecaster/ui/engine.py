@@ -8,6 +8,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.ranking import Search
+from forecaster.analysis.rib import Rib
 from forecaster.analysis.workers import Workers
 from forecaster.model import warmup
 from forecaster.project.document import Document
@@ -50,12 +54,37 @@ class Engine:
         from forecaster.analysis.run import run
 
         earlier = document.forecast.run if document.forecast and not document.is_current else None
-        return run(document.series, document.settings, workers, earlier)
+        done = run(document.series, document.settings, workers, earlier, document.table)
+        _ = done.findings, done.influences  # so that the GUI thread finds them ready
+        return done
 
     def optima(self, run: Run, members: Sequence[int], workers: Workers) -> list[ErrorBar]:
         from forecaster.analysis.run import optima
 
         return optima(run, members, workers)
+
+    def fan(self, run: Run, workers: Workers) -> list[Rib]:
+        from forecaster.analysis.fan import fan
+
+        return fan(run, workers)
+
+    def backtest(
+        self, document: Document, plan: Plan, report: Callable[[Backtest], None], workers: Workers
+    ) -> Backtest:
+        self.prepare(workers)
+        from forecaster.analysis.walk import walk
+
+        return walk(document.series, document.study_settings, plan, workers, document.table, report)
+
+    def search(
+        self, document: Document, grid: Grid, report: Callable[[Search], None], workers: Workers
+    ) -> Search:
+        self.prepare(workers)
+        from forecaster.analysis.search import search
+
+        return search(
+            document.series, document.study_settings, grid, workers, document.table, report
+        )
 
     def close(self) -> None:
         if self._compiler:

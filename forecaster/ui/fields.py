@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from forecaster.ui.text import Label, tooltip
 
@@ -33,13 +41,20 @@ class Rows(QFormLayout):
         super().__init__(verticalSpacing=5)
         self.setContentsMargins(0, 0, 0, 0)
 
-    def add(self, title: str, help: str, field: QWidget) -> None:
+    def add(self, title: str, help: str, field: QWidget, beside: QWidget | None = None) -> None:
         label = Label(title, "muted")
         label.setMinimumWidth(LABEL_WIDTH)
         label.setBuddy(field)
         for widget in (label, field):
             widget.setToolTip(tooltip(help))
-        self.addRow(label, field)
+        if beside is None:
+            self.addRow(label, field)
+            return
+        row = QHBoxLayout()
+        row.setSpacing(2)
+        row.addWidget(field)
+        row.addWidget(beside)
+        self.addRow(label, row)
 
 
 class SidePanel(QScrollArea):

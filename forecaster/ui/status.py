@@ -4,14 +4,14 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from forecaster.report.figures import counted
 from forecaster.ui.controller import Controller
-from forecaster.ui.loader import Loader
+from forecaster.ui.jobs import Jobs
 from forecaster.ui.text import Line
 
 
 class Status(QStatusBar):
-    def __init__(self, controller: Controller, loader: Loader) -> None:
+    def __init__(self, controller: Controller, others: list[Jobs]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._controller, self._loader = controller, loader
+        self._controller, self._others = controller, others
         self.text, self.bar = Line(role="muted"), QProgressBar(textVisible=False)
         self.text.setFixedSize(700, self.text.fontMetrics().height())
         self.bar.setFixedSize(180, 8)
@@ -19,15 +19,17 @@ class Status(QStatusBar):
         self.addWidget(self.text)
         self.addPermanentWidget(self.bar)
         self.bar.hide()
-        for each in (controller, loader):
-            each.changed.connect(self._show)
-            each.jobs.ticked.connect(self._show)
+        controller.changed.connect(self.show_state)
+        for jobs in (controller.jobs, *others):
+            jobs.ticked.connect(self.show_state)
 
-    def _show(self) -> None:
+    def show_state(self) -> None:
         controller, document, text = self._controller, self._controller.document, ""
-        is_reading = self._loader.jobs.is_busy
-        if is_reading or controller.activity:
-            progress = (self._loader if is_reading else controller).jobs.progress
+        busy = [controller.jobs] * bool(controller.activity) + [
+            j for j in self._others if j.is_busy
+        ]
+        if busy:
+            progress = busy[0].progress
             text, left = progress.stage, progress.seconds_left
             text += "…" if left is None else f": about {max(1, round(left)):,} s left in this step"
             self.bar.setMaximum(progress.total)
@@ -40,6 +42,6 @@ class Status(QStatusBar):
                 f"{run.seconds:.2f} s  ·  {len(used.rows.target):,} rows in blocks of "
                 f"{used.blocks.length:,}, weight decay {run.fits.problem.decay:g}"
             )
-        self.bar.setVisible(is_reading or bool(controller.activity))
+        self.bar.setVisible(bool(busy))
         if text != self.text.text():
             self.text.setText(text)

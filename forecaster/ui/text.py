@@ -1,19 +1,23 @@
 """Text in widgets and on the clipboard. Users' text stays text: never markup, never a formula."""
 
-import csv
 import html
-import io
-import re
-from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QFont,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QLabel, QWidget
 
+from forecaster.report.cells import Cells, delimited
+
 Field = TypeVar("Field", bound=QWidget)
-FORMULA = re.compile(r"\s*(?![+-]?[0-9.,]+%?$)[=+@-]")  # but not a signed number
-Cells = Iterable[Sequence[object]]
 
 
 def scaled_font(scale: float, bold: bool = False) -> QFont:
@@ -38,9 +42,19 @@ class Label(QLabel):
         super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setProperty("role", role)
         self.setFont(scaled_font(scale, bold))
+        self.holds_height = wrap and role == "error"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a scrolling panel, wrapped text is squeezed unless it insists on its height."""
+        if self.holds_height:
+            self.setMinimumHeight(0)
+            self.setMinimumHeight(self.heightForWidth(self.width()))
+        super().resizeEvent(event)
 
     def say(self, text: str) -> None:
         """Show this text, or take no room if there is none."""
+        if self.holds_height and text != self.text():
+            self.setMinimumHeight(0)
         self.setText(text)
         self.setVisible(bool(text))
 
@@ -84,19 +98,6 @@ def tooltip(text: str) -> str:
 
 def menu_text(text: str) -> str:
     return text.replace("&", "&&")
-
-
-def delimited(rows: Cells, separator: str) -> str:
-    """A spreadsheet takes a leading apostrophe to mean text."""
-
-    def safe(cell: object) -> object:
-        is_formula = isinstance(cell, str) and FORMULA.match(cell)
-        return f"'{cell}" if is_formula else cell
-
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(safe, row) for row in rows)
-    return out.getvalue()
 
 
 def copy_cells(rows: Cells) -> None:

@@ -91,6 +91,7 @@ def style_sheet() -> str:
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
                  background: {t.panel}; color: {t.text}; placeholder-text-color: {t.muted}; }}
+    QLineEdit:disabled {{ color: {t.line}; background: transparent; }}
     QLineEdit:focus {{ border-color: {t.accent}; }}
     QFrame[role="question"] {{ border: 1px solid {t.warning}; border-radius: 4px;
                                background: {blend(t.warning, 0.1).name()}; }}
@@ -98,7 +99,7 @@ def style_sheet() -> str:
     QTableCornerButton::section, QHeaderView {{ border: none; background: {t.panel}; }}
     QSplitter::handle {{ background: transparent; }}
     QTableView {{ border: 1px solid {t.line}; background: {t.panel}; color: {t.text};
-                  selection-background-color: {blend(t.accent, 0.2).name()};
+                  selection-background-color: {blend(t.accent, 0.36).name()};
                   selection-color: {t.text}; }}
     QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
         border: 1px solid {t.muted}; background: {t.panel}; width: 12px; height: 12px; }}

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar, QVBox
 from forecaster.data.recipe import Recipe, Source
 from forecaster.project.examples import EXAMPLES
 from forecaster.ui import help, sources, theme
+from forecaster.ui.backtest.page import BacktestPage
 from forecaster.ui.commands import Command, build_menus, colour_icons
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.page import DataPage
@@ -17,6 +18,7 @@ from forecaster.ui.forecast.page import ForecastPage
 from forecaster.ui.jobs import Jobs
 from forecaster.ui.loader import Loader
 from forecaster.ui.plots.plot import Plot
+from forecaster.ui.search.page import SearchPage
 from forecaster.ui.start.page import StartPage
 from forecaster.ui.status import Status
 from forecaster.ui.text import Label, menu_text
@@ -30,8 +32,16 @@ class Window(QMainWindow):
         self.controller = controller = Controller(self)
         self.loader = loader = Loader(controller)
         self.start, self.page = StartPage(), ForecastPage(controller)
-        self.data, self.status = DataPage(controller, loader), Status(controller, loader)
-        self._named: dict[str, ForecastPage | DataPage] = {"Forecast": self.page, "Data": self.data}
+        self.data = DataPage(controller, loader)
+        self.backtest, self.search = BacktestPage(controller), SearchPage(controller)
+        self._studies = (self.backtest, self.search)
+        self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._studies)])
+        self._named: dict[str, ForecastPage | BacktestPage | SearchPage | DataPage] = {
+            "Forecast": self.page,
+            "Backtest": self.backtest,
+            "Search": self.search,
+            "Data": self.data,
+        }
         self._lay_out()
         self.commands = build_menus(self, self.tabs, self._commands())
 
@@ -39,6 +49,10 @@ class Window(QMainWindow):
         self.start.open_clicked.connect(self.commands["open"].trigger)
         self.start.file_clicked.connect(self._open_file)
         self.tabs.currentChanged.connect(self._show_state)
+        self.page.form.record.button.clicked.connect(self._show_backtest)
+        for study in self._studies:
+            study.forecast_asked.connect(partial(self.tabs.setCurrentIndex, 0))
+        loader.changed.connect(self.status.show_state)
         loader.opened.connect(self._opened)
         for signal in (controller.changed, loader.changed, self.page.form.typed):
             signal.connect(self._show_state)
@@ -139,13 +153,14 @@ class Window(QMainWindow):
             self.tabs.setCurrentIndex(names.index("Data"))
         page = self._named[names[self.tabs.currentIndex()]]
         self._pages.setCurrentWidget(page if document or loader.draft else self.start)
+        is_running = self._study.jobs.is_busy if self._study else controller.activity
         self.tabs.setEnabled(not loader.draft)
         self.commands["tabs"].setVisible(bool(document or loader.draft))
         for name, is_enabled in {
             "undo": loader.draft or (history and (history.past or self.page.form.is_unsettled)),
             "redo": history and history.future,
-            "run": document and not controller.activity and not loader.draft,
-            "stop": controller.activity or is_reading,
+            "run": document and not is_running and not loader.draft,
+            "stop": controller.activity or is_reading or any(s.jobs.is_busy for s in self._studies),
             "refresh": document and not is_reading and not loader.draft,
             **dict.fromkeys(names, document and not loader.draft),
             **dict.fromkeys(("auto", "all", "details"), page is self.page and self.page.is_current),
@@ -170,14 +185,24 @@ class Window(QMainWindow):
         self.loader.stop()
         self.controller.redo()
 
+    @property
+    def _study(self) -> BacktestPage | SearchPage | None:
+        return next((each for each in self._studies if each is self._pages.currentWidget()), None)
+
     def _run(self) -> None:
-        self.page.form.settle()
-        if not self.page.form.is_unsettled and not self.controller.activity:
-            self.controller.run()
+        (self._study or self.page).run()
+
+    def _show_backtest(self) -> None:
+        self.tabs.setCurrentIndex(list(self._named).index("Backtest"))
+        document = self.controller.document
+        if document and not document.record and not self.backtest.jobs.is_busy:
+            self.backtest.run()
 
     def _stop(self) -> None:
         if self.loader.jobs.is_busy:
             self.loader.stop()
+        for study in self._studies:
+            study.stop()
         self.controller.stop()
 
     def open(self, chosen: list[Source]) -> None:

@@ -26,7 +26,7 @@ def show(user, tmp_path):
         path = tmp_path / "rates.csv"
         path.write_text(table if isinstance(table, str) else table.to_csv())
         user.drop(path)
-        user.keys("Ctrl+2")
+        user.keys("Ctrl+4")
         user.settle()
         return path
 
@@ -163,7 +163,7 @@ def test_files_are_appended_joined_and_removed(user, rates, tmp_path):
     user.click_button(user.window.findChild(QMessageBox), "Append")
     assert np.array_equal(series(user).values, rates.Short)
 
-    user.window.tabs.setCurrentIndex(1)
+    user.window.tabs.setCurrentIndex(3)
     panel = user.window.data.sources
     panel.add.menu().actions()[0].trigger()
     dialog = panel.findChild(QFileDialog)

@@ -146,7 +146,7 @@ def test_a_dropped_file_is_forecast_and_its_names_stay_text(user, bills, tmp_pat
         menu.close()
 
     choose("Copy data")
-    assert QApplication.clipboard().text().startswith(f"Date\t'{name}\n1990-01-02\t7.83\n")
+    assert QApplication.clipboard().text().startswith(f"Date\t'{name}\t5 %")
     choose("Copy image")
     assert QApplication.clipboard().pixmap().size() == plot.size()
     choose("Save…")
@@ -173,13 +173,13 @@ import sys
 from forecaster.cli.main import main
 from forecaster.ui.status import Status
 
-def report(status, show=Status._show):
+def report(status, show=Status.show_state):
     show(status)
     if "kept" in status.text.text():
         print(status.text.text())
         status.window().close()
 
-Status._show = report
+Status.show_state = report
 main(sys.argv[1:])
 """
     variables = {**os.environ, "QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": str(tmp_path)}

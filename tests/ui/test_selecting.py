@@ -165,7 +165,7 @@ def test_dragging_the_as_of_line_replays_the_forecast(paper, bills):
     origin = paper.forecast.run.origin
     assert paper.form.fields["as_of"].text() == str(origin.as_of) < "1993-02"
     assert (
-        f"turned out {bills[str(origin.as_of) :].iloc[origin.horizon]:.2f}"
+        f"turned out {bills[str(origin.target_date) :].iloc[0]:.2f}"
         in paper.results.headline.basis.text()
     )
     paper.keys("Ctrl+Z")

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 
 from forecaster.model.network import Mask
+from forecaster.report.cells import Cells
 from forecaster.report.figures import counted
 from forecaster.ui.forecast.tree_layout import TreeLayout
 from forecaster.ui.forecast.view import View
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import REACH, TITLE_HEIGHT, Plot
-from forecaster.ui.text import Cells
 from forecaster.ui.theme import blend, theme, tint
 
 Modifier = Qt.KeyboardModifier

@@ -7,13 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from forecaster.analysis.forecast import Cluster, Forecast
+from forecaster.report.cells import Cells
 from forecaster.ui.forecast.view import View
 from forecaster.ui.forecast.weights import WeightsPlot
-from forecaster.ui.text import Cells, copy_cells, scaled_font, tooltip
+from forecaster.ui.table import FigureTable
 from forecaster.ui.theme import theme
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ COLUMNS = (
         "difference",
         "The maximum-likelihood standard error; at a local optimum it misleads.",
     ),
-    ("Misfit", "share", "How far that optimum's mean squared error lies above the best fit's."),
+    ("Misfit", "share", "That optimum's mean squared error against the best fit's, less 1."),
 )
 State, Modifier = Qt.CheckState, Qt.KeyboardModifier
 
@@ -47,32 +48,12 @@ def _values(forecast: Forecast, cluster: Cluster, optima: dict[int, ErrorBar]) -
     return [*own, bar.estimate, bar.standard_error, misfit]
 
 
-class ClusterTable(QTableWidget):
+class ClusterTable(FigureTable):
     picked = Signal(object, object)  # members, and the modifiers that a click on them would have
     hovered = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(0, len(COLUMNS))
-        for column, (title, _, text) in enumerate(COLUMNS):
-            self.setHorizontalHeaderItem(column, header := QTableWidgetItem(title))
-            header.setToolTip(tooltip(text))
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
-        self.horizontalHeader().setHighlightSections(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.setFont(scaled_font(0.95))
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setAccessibleName("Clusters")
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        copy = QAction("Copy table", self)
-        copy.triggered.connect(lambda: copy_cells(self.cells()))
-        self.addAction(copy)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        super().__init__("Clusters", {title.split()[0]: text for title, _, text in COLUMNS})
         self.itemChanged.connect(lambda item: self._pick(item.row(), Modifier.ControlModifier))
         self.cellDoubleClicked.connect(self._keep_alone)
         self.itemSelectionChanged.connect(self._preview)
@@ -87,12 +68,18 @@ class ClusterTable(QTableWidget):
             "share": lambda share: f"{100 * share:+z.1f} %",
         }
         self.blockSignals(True)
-        self.setRowCount(len(view.forecast.clusters))
+        rows = [
+            [
+                "" if value is None else writers[kind](value)
+                for value, (_, kind, _) in zip(
+                    _values(view.forecast, cluster, optima), COLUMNS, strict=True
+                )
+            ]
+            for cluster in view.forecast.clusters
+        ]
+        self.show_rows([[title for title, _, _ in COLUMNS], *rows], self._in_full)
         for row, cluster in enumerate(view.forecast.clusters):
-            for column, value in enumerate(_values(view.forecast, cluster, optima)):
-                write = writers[COLUMNS[column][1]]
-                self._cell(row, column).setText("" if value is None else write(value))
-            tick = self._cell(row, 0)
+            tick = self.cell(row, 0)
             partly = State.PartiallyChecked if cluster.kept else State.Unchecked
             tick.setData(Qt.ItemDataRole.DecorationRole, QColor(theme().cluster(cluster.id)))
             tick.setCheckState(State.Checked if cluster.kept == cluster.size else partly)
@@ -100,13 +87,7 @@ class ClusterTable(QTableWidget):
             self.setCurrentCell(0, 0)
         self.blockSignals(False)
 
-    def _cell(self, row: int, column: int) -> QTableWidgetItem:
-        if (item := self.item(row, column)) is None:
-            self.setItem(row, column, item := QTableWidgetItem())
-            item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        return item
-
-    def cells(self) -> Cells:
+    def _in_full(self) -> Cells:
         """Levels and differences both in the unit of the levels, so that they can be added."""
         forecast, figures = self._view.forecast, self._view.figures
         scaled = [bool(figures.unit) and kind in ("level", "difference") for _, kind, _ in COLUMNS]
@@ -127,8 +108,6 @@ class ClusterTable(QTableWidget):
             self._pick(self.currentRow(), Modifier.ControlModifier)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pick(self.currentRow(), event.modifiers())
-        elif event.matches(QKeySequence.StandardKey.Copy):
-            copy_cells(self.cells())
         else:
             super().keyPressEvent(event)
 

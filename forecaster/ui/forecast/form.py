@@ -17,8 +17,11 @@ from forecaster.analysis.settings import DECLARED, PRESETS, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
 from forecaster.ui.fields import Picker, Rows, SidePanel
+from forecaster.ui.forecast.extras import Extras
+from forecaster.ui.forecast.memory import MemoryPlot
+from forecaster.ui.forecast.record import TrackRecord
 from forecaster.ui.forecast.sketch import Sketch
-from forecaster.ui.text import Label, pass_undo
+from forecaster.ui.text import Label, pass_undo, tooltip
 
 PAUSE_MS = 500  # after the last keystroke
 
@@ -39,6 +42,9 @@ class Form(SidePanel):
         self._pause.timeout.connect(self.settle)
 
         self.series, self.sketch, self._more = Picker(), Sketch(), QWidget()
+        self.memory, self.record, self.extras = MemoryPlot(), TrackRecord(), Extras(self)
+        self.extras.chosen.connect(self.choose)
+        self.extras.failed.connect(lambda error: self.problems["events"].say(str(error)))
         self.series.activated.connect(self.column_picked)
         self.advanced = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
         self.advanced.setCheckable(True)
@@ -51,11 +57,15 @@ class Form(SidePanel):
             self._add(form, name, declared.label, declared.help, self._field(name))
             if name == "lag_step":
                 basic.addRow(self.sketch)
+                basic.addRow(self.memory)
+            if name == "inputs":
+                basic.addRow(self.extras.suggestion)
         self._more.setLayout(more)
         self._more.hide()
         self.column.addLayout(basic)
         self.column.addWidget(self.advanced)
         self.column.addWidget(self._more)
+        self.column.addWidget(self.record)
         self.column.addStretch()
 
     @property
@@ -63,9 +73,13 @@ class Form(SidePanel):
         """Whether some field shows a value that has not been applied."""
         return bool(self._unsettled)
 
+    @property
+    def mistake(self) -> str:
+        return next(filter(None, self._unsettled.values()), "")
+
     def _add(self, form: Rows, name: str, title: str, help: str, field: QWidget) -> None:
         self.fields[name], self.problems[name] = field, Label(role="error", scale=0.92, wrap=True)
-        form.add(title, help, field)
+        form.add(title, help, field, self.extras.buttons.get(name))
         form.addRow(self.problems[name])
         self.problems[name].hide()
 
@@ -80,7 +94,7 @@ class Form(SidePanel):
             box = QCheckBox()
             box.toggled.connect(partial(self.choose, name))
             return box
-        line = pass_undo(QLineEdit(placeholderText=DECLARED[name].unset))
+        line = pass_undo(QLineEdit(placeholderText=DECLARED[name].unset, maxLength=10**6))
         line.textEdited.connect(partial(self._typing, name))
         line.editingFinished.connect(self.settle)
         return line
@@ -129,14 +143,33 @@ class Form(SidePanel):
         if settings != self._document.settings:
             if is_typed:  # the fields already show it, as the user wrote it
                 self._document = replace(self._document, settings=settings)
+                if not (network := self.fields["network"]).hasFocus():  # listed lags change it
+                    network.setProperty("text", DECLARED["network"].kind.write(settings.network))
                 self._describe(settings)
+                self.record.show_document(self._document)
             self.settings_edited.emit(settings)
 
     def show_document(self, document: Document, error: ForecasterError | None) -> None:
         before, self._document = self._document, document
         if not before or before.series is not document.series:
             self.series.show_items([each.name for each in document.table.series], document.column)
-        if not before or before.table is not document.table or before.settings != document.settings:
+            self.series.setToolTip(tooltip(document.series.name))
+            is_dated = document.series.dates is not None
+            for name, undated in (("as_of", "last value"), ("horizon", "1")):
+                self.fields[name].setProperty(
+                    "placeholderText", DECLARED[name].unset if is_dated else undated
+                )
+        if (
+            not before
+            or not before.studies_alike(document)
+            or before.backtest is not document.backtest
+        ):
+            self.record.show_document(document)
+        if (
+            not before
+            or before.series is not document.series
+            or before.settings != document.settings
+        ):
             self._unsettled.clear()
             self._show_settings(document.settings)
         elif error is self._error:
@@ -155,6 +188,7 @@ class Form(SidePanel):
                 field.setChecked(value)
             elif isinstance(field, QLineEdit):
                 field.setText("" if value is None else declared.kind.write(value))
+                field.setCursorPosition(0)
             field.blockSignals(False)
         self._describe(settings)
 
@@ -164,11 +198,13 @@ class Form(SidePanel):
             d.advanced and getattr(settings, n) != getattr(plain, n) for n, d in DECLARED.items()
         )
         self.advanced.setText(f"Advanced ({changed} changed)" if changed else "Advanced")
-        self.sketch.show_settings(settings)
+        assert self._document
+        self.sketch.show_settings(settings, len(self._document.series.values))
+        self.extras.show_document(self._document)
         self.fields["lag_step"].setEnabled(settings.lags is None)
         usual = PRESETS[settings.preset]
         for name, declared in DECLARED.items():  # what an emptied field stands for
-            if (value := usual.get(name, getattr(plain, name))) is not None:
+            if (value := usual.get(name, getattr(plain, name))) not in (None, ()):
                 self.fields[name].setProperty("placeholderText", declared.kind.write(value))
 
     def _show_problems(self) -> None:

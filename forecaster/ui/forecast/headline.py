@@ -17,13 +17,14 @@ NONE = "\N{EN DASH}"
 
 
 class Headline(QWidget):
-    threshold_typed = Signal(object)  # None to follow the last value
+    threshold_typed = Signal(object, object)  # the value, None to follow the last; the gesture
 
     def __init__(self) -> None:
         super().__init__()
         self.title, self.basis = Line(scale=1.35, bold=True), Line(role="muted")
         self.median, self.range, self.chance = (Label(scale=1.7, bold=True) for _ in range(3))
         self.threshold = pass_undo(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight))
+        self._gesture = object()
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setFixedWidth(62)
         self.threshold.textEdited.connect(self._typed)
@@ -59,8 +60,9 @@ class Headline(QWidget):
         self.title.setText(f"{run.series.name} {on(run.origin.target_date)}")
         start = f"{figures.level(run.last_value)} {on(run.origin.as_of)}"
         parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
-        if run.actual is not None:
-            parts.append(f"it turned out {figures.level(run.actual)}")
+        if came := run.actual:
+            when = "" if came.moment == run.origin.target_date else f" {on(came.moment)}"
+            parts.append(f"it turned out {figures.level(came.value)}{when}")
         self.basis.setText(" · ".join([*parts, age(run, date.today())]))
         # Fixed sizes keep a change of selection from laying out the page again.
         widest = max(map(figures.number, run.outcome.interval(0.999)), key=len)
@@ -91,11 +93,12 @@ class Headline(QWidget):
         return None
 
     def _typed(self) -> None:
-        self.threshold_typed.emit(self._typed_value())
+        self.threshold_typed.emit(self._typed_value(), self._gesture)
         self.show_selection(self._view)
 
     def _finished(self) -> None:
         self.threshold.setModified(False)
+        self._gesture = object()
         self.show_selection(self._view)
 
     def _write_threshold(self) -> None:

@@ -4,8 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 
 from forecaster.analysis.origin import moment_of
+from forecaster.analysis.rib import with_main
+from forecaster.analysis.scores import range_of
 from forecaster.model.network import Floats
+from forecaster.report.cells import Cells
 from forecaster.report.figures import day
+from forecaster.report.outlook import fan_table
 from forecaster.ui.forecast.view import View
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import REACH, Key
@@ -22,19 +26,20 @@ class HistoryPlot(TimePlot):
     def __init__(self) -> None:
         super().__init__(
             "History",
-            "Drag the as-of line to replay the forecast; scroll to zoom. The ranges are forecast "
-            "for the horizon only, and the lines that lead there are guides.",
+            "Drag the as-of line to replay the forecast; scroll to zoom. The fan joins direct "
+            "forecasts at several horizons.",
         )
         self._dragged_to = 0
         self._whole, self._fitted = self.new_line(), self.new_line()
 
     def show_run(self, view: View, before: View | None) -> None:
-        self.shown, run, unit = view, view.forecast.run, view.figures.unit
+        self.shown, run = view, view.forecast.run
         series, origin = run.series, run.origin
         self.set_series(series, view.figures.factor)
-        self.title = f"History, {unit}" if unit else "History"
+        self.title = view.figures.titled("History")
+        self._events = np.array([time_of(each) for each in run.settings.events], float)
 
-        fitted = slice(max(0, origin.position + 1 - run.settings.window), origin.position + 1)
+        fitted = run.fitted
         for line, part, colour in (
             (self._whole, slice(None), blend(theme().muted, 0.55)),
             (self._fitted, fitted, theme().text),
@@ -43,6 +48,7 @@ class HistoryPlot(TimePlot):
         self.keys = [
             Key("50 and 90 % ranges", tint(theme().accent, 0.45), "fill"),
             Key("lags", theme().accent, "dot"),
+            *[Key("events", theme().cluster(2), "fill")] * bool(run.settings.events),
             *([Key("what happened", theme().text, "diamond")] if run.actual is not None else []),
             *(
                 [Key("not fitted", blend(theme().muted, 0.55))]
@@ -66,7 +72,7 @@ class HistoryPlot(TimePlot):
     def frame(self) -> None:
         run = self.shown.forecast.run
         origin, reach = run.origin, run.fits.training.rows.lags[-1]
-        left = self.times[max(0, origin.position - max(6 * origin.horizon, 3 * reach))]
+        left = self.times[max(0, origin.position - max(5 * origin.horizon, round(1.2 * reach), 60))]
         right, span = time_of(origin.target_date), time_of(origin.target_date) - self.times[0]
         right += (0.04 if run.actual is None else 0.12) * (right - left)
         self.view.setLimits(
@@ -77,29 +83,40 @@ class HistoryPlot(TimePlot):
 
     def also_in_view(self) -> Floats:
         """All members' range, so that no selection moves the axis."""
-        return self.shown.figures.factor * self.shown.forecast.run.outcome.quantile([0.01, 0.99])
+        return self.shown.figures.factor * self.shown.forecast.run.outcome.quantile([0.02, 0.98])
 
     def draw(self, canvas: Canvas) -> None:
         forecast, factor, colours = self.shown.forecast, self.shown.figures.factor, theme()
         run, origin, area = forecast.run, forecast.run.origin, canvas.area
         now, due = canvas.x(time_of(origin.as_of)), canvas.x(time_of(origin.target_date))
         last = canvas.y(factor * run.last_value)
+        for x in canvas.x(
+            self._events[(self._events > canvas.x_range[0]) & (self._events < canvas.x_range[1])]
+        )[-400:]:
+            canvas.box(x, area.bottom() - 7, x + 2, area.bottom(), colours.cluster(2))
         if forecast.has_density:
-            for coverage in COVERAGES:
-                low, high = (
-                    canvas.y(factor * end) for end in forecast.outcome.kept.interval(coverage)
-                )
-                fan = np.array([now, due, due]), np.array([last, low, high])
-                canvas.fill(*fan, tint(colours.accent, 0.13), smooth=True)
-                canvas.box(due - 3, low, due + 3, high, tint(colours.accent, 0.45))
-            median = canvas.y(factor * forecast.outcome.kept.median)
-            canvas.line(now, last, due, median, colours.accent, dashed=True)
+            ribs = [
+                r
+                for r in with_main(forecast, self.shown.ribs)
+                if r.origin.horizon <= origin.horizon
+            ]
+            times = np.array([now, *(canvas.x(time_of(rib.origin.target_date)) for rib in ribs)])
+            levels = np.vstack([np.full(99, last), *(canvas.y(factor * r.quantiles) for r in ribs)])
+            for low, high in (range_of(levels, coverage) for coverage in COVERAGES):
+                canvas.box(due - 3, low[-1], due + 3, high[-1], tint(colours.accent, 0.45))
+                if self.shown.ribs or origin.horizon == 1:
+                    fan = np.r_[times, times[::-1]], np.r_[low, high[::-1]]
+                    canvas.fill(*fan, tint(colours.accent, 0.16), smooth=True)
+            canvas.curve(times, levels[:, 49], colours.accent, dashed=True)
         for position in origin.position - np.array(run.fits.training.rows.lags):
             x, y = canvas.x(self.times[position]), canvas.y(self.levels[position])
             canvas.mark(x, y, "dot", colours.accent)
-        if run.actual is not None:
-            when = canvas.x(self.times[origin.position + origin.horizon])
-            canvas.mark(when, canvas.y(factor * run.actual), "diamond", colours.text)
+        if actual := run.actual:
+            when, level = (
+                canvas.x(self.times[actual.position]),
+                canvas.y(self.levels[actual.position]),
+            )
+            canvas.mark(when, level, "diamond", colours.text)
 
         held = origin.position if self.gesture is None else self._dragged_to
         x, label = canvas.x(self.times[held]), f"as of {day(moment_of(run.series, held))}"
@@ -113,6 +130,18 @@ class HistoryPlot(TimePlot):
         if x > self.times[-1]:
             return level(y / self.shown.figures.factor)
         return f"{day(moment_of(series, position))}: {level(series.values[position])}"
+
+    def cells(self) -> Cells:
+        """The history, then the fan, in the unit that is shown."""
+        header, *rows = super().cells()
+        _, *fan = table = list(
+            fan_table(self.shown.forecast, self.shown.ribs, self.shown.figures, as_text=False)
+        )
+        blank = [None] * len(table[0][3:])
+        history = (
+            [row[0], level, *blank] for row, level in zip(rows, self.levels.tolist(), strict=True)
+        )
+        return [[*header, *table[0][3:]], *history, *([row[0], None, *row[3:]] for row in fan)]
 
     def can_drag(self, canvas: Canvas, point: QPointF) -> bool:
         origin = self.shown.forecast.run.origin

@@ -3,10 +3,10 @@
 import numpy as np
 
 from forecaster.analysis.selection import STUCK_MARGIN
+from forecaster.report.cells import Cells
 from forecaster.ui.forecast.view import View
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import AXIS_WIDTH, Plot
-from forecaster.ui.text import Cells
 from forecaster.ui.theme import blend, theme
 
 # The plot runs from 0 to 1 upwards: forecasts in one band, and errors in the other.

@@ -4,11 +4,11 @@ import numpy as np
 
 from forecaster.analysis.density import Density
 from forecaster.model.network import Floats
+from forecaster.report.cells import Cells
 from forecaster.report.figures import counted
 from forecaster.ui.forecast.view import TOO_FEW, View, sampled
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import TITLE_HEIGHT, Key, Plot
-from forecaster.ui.text import Cells
 from forecaster.ui.theme import blend, theme
 
 Z90 = 1.6449  # standard errors to each side of a normal 90 % interval
@@ -21,8 +21,8 @@ class ModelPlot(Plot):
         super().__init__(
             "Model uncertainty",
             "How well the forecast is pinned down: the density of the networks' outputs, not of "
-            "the outcome. The bars are 90 % intervals, of the bootstrap and of maximum likelihood "
-            "at the best fit.",
+            "the outcome. The bars are 90 % intervals round the mean, with the standard error "
+            "(s.e.): of the bootstrap, and of maximum likelihood at the best fit.",
             ("bottom",),
         )
         self.plotItem.layout.setContentsMargins(12, TITLE_HEIGHT, 12, 3 * ROW + 4)
@@ -30,8 +30,8 @@ class ModelPlot(Plot):
         self._preview: Density | None = None
 
     def show_run(self, view: View, before: View | None) -> None:
-        self.shown, unit = view, view.figures.unit
-        self.title = f"Model uncertainty, {unit}" if unit else "Model uncertainty"
+        self.shown = view
+        self.title = view.figures.titled("Model uncertainty")
         self.keys = [Key("kept", theme().cluster(1), "fill"), Key("all", theme().text)]
         self.frame()
 
@@ -113,13 +113,18 @@ class ModelPlot(Plot):
                 colours.muted if row else colours.accent,
             )
             canvas.text(area.left(), y, name, colours.text)
-            text = f"{figures.level(middle, 1)} ± {figures.difference(error)}"
+            text = f"90 %: {figures.range(ends[0], ends[1], 1)}, s.e. {figures.difference(error)}"
             canvas.text(area.right(), y, text, colours.text, anchor=1)
             canvas.line(area.left(), y + 12, area.right(), y + 12, colours.line)
             left, right, at = canvas.x(
                 np.clip(figures.factor * np.r_[ends, middle], *canvas.x_range)
             )
             canvas.box(left, y + 10, right, y + 15, colour)
+            for end, pixel, beyond in ((ends[0], left, -5), (ends[1], right, 5)):
+                if not canvas.x_range[0] <= figures.factor * end <= canvas.x_range[1]:
+                    canvas.fill(
+                        pixel + np.array([0.0, beyond, 0]), y + np.array([7.0, 12, 17]), colour
+                    )
             canvas.box(at - 1, y + 8, at + 1, y + 17, colours.text)
 
         rows = [(1, "All", forecast.run.model)]

@@ -5,11 +5,11 @@ from PySide6.QtCore import QPointF, Signal
 
 from forecaster.analysis.density import Density
 from forecaster.model.network import Floats
+from forecaster.report.cells import Cells
 from forecaster.report.figures import chance
 from forecaster.ui.forecast.view import TOO_FEW, View, sampled
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import AXIS_HEIGHT, REACH, TITLE_HEIGHT, Key, Plot
-from forecaster.ui.text import Cells
 from forecaster.ui.theme import blend, theme
 
 
@@ -27,8 +27,7 @@ class OutcomePlot(Plot):
         self._preview: Density | None = None
 
     def show_run(self, view: View, before: View | None) -> None:
-        unit = view.figures.unit
-        self.title = f"Outcome, {unit}" if unit else "Outcome"
+        self.title = view.figures.titled("Outcome")
         self.keys = [Key("kept", blend(theme().accent, 0.45), "fill"), Key("all", theme().text)]
         self.view.setXRange(0, 1.3 * view.forecast.run.outcome.heights.max(), padding=0)
 
@@ -67,8 +66,8 @@ class OutcomePlot(Plot):
         canvas.curve(*pixels(forecast.run.outcome), colours.text)
         if self._preview:
             canvas.curve(*pixels(self._preview), colours.accent, dashed=True)
-        if forecast.run.actual is not None:
-            actual = canvas.y(figures.factor * forecast.run.actual)
+        if came := forecast.run.actual:
+            actual = canvas.y(figures.factor * came.value)
             canvas.mark(area.left() + 6, actual, "diamond", colours.text)
         if not forecast.has_density:
             canvas.hint(TOO_FEW, colours.warning)

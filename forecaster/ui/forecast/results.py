@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
@@ -31,6 +32,7 @@ from forecaster.ui.forecast.history import HistoryPlot
 from forecaster.ui.forecast.leaves import Leaves
 from forecaster.ui.forecast.model_density import ModelPlot
 from forecaster.ui.forecast.outcome import OutcomePlot
+from forecaster.ui.forecast.outlook import Dates, InfluencePlot
 from forecaster.ui.forecast.ticks import Ticks
 from forecaster.ui.forecast.view import View
 from forecaster.ui.splitter import GAP, splitter
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 
 def _notices(document: Document, run: Run) -> str:
     """One line for what reading had to say, and the forecast's own warnings in full."""
-    notes = [*document.table.warnings, *run.series.warnings]
+    notes = [*run.series.warnings, *document.table.warnings]
     more = f" The Data page has {len(notes) - 1} more." if notes[1:] else ""
     return "\n".join([*(note + more for note in notes[:1]), *warnings(run)])
 
@@ -63,8 +65,13 @@ class Results(QWidget):
         self.count.setKeyboardTracking(False)
         self.count.setToolTip(tooltip("Cut the tree into this many clusters."))
         self.auto = button("Auto", "Return to the automatic selection.")
-        self.show_details = button("Details", "Show the cluster table and each cluster's weights.")
-        self.show_details.setCheckable(True)
+        self.dates, self.influence = Dates(), InfluencePlot()
+        self.panes: dict[QPushButton, QWidget] = {  # each can stand in place of the history
+            button("Dates", "Show forecasts for other dates, and the odds of steps."): self.dates,
+            button("Inputs", "Show how far each input moves the forecast."): self.influence,
+            button("Details", "Show the cluster table and each cluster's weights."): self.details,
+        }
+        self.show_dates, self.show_inputs, self.show_details = self.panes
         self.offer, self._offered = QPushButton(), ("", "")
         self._lay_out()
         self._connect()
@@ -72,7 +79,14 @@ class Results(QWidget):
     def _lay_out(self) -> None:
         self._upper = QStackedWidget()
         self._upper.addWidget(self.history)
-        self._upper.addWidget(self.details)
+        row = QHBoxLayout()
+        row.addWidget(self.ticks, 1)
+        for toggle, pane in self.panes.items():
+            toggle.setCheckable(True)
+            toggle.setFixedWidth(toggle.fontMetrics().horizontalAdvance("Details") + 20)
+            toggle.toggled.connect(partial(self._toggle_pane, toggle))
+            self._upper.addWidget(pane)
+            row.addWidget(toggle)
         tree = QWidget()
         column = QVBoxLayout(tree)
         column.setContentsMargins(0, 0, 0, 0)
@@ -91,7 +105,7 @@ class Results(QWidget):
         words = QHBoxLayout()
         words.addWidget(self.whose)
         words.addWidget(self.verdict, 1)
-        for control in (self.offer, self.count, self.auto, self.show_details):
+        for control in (self.offer, self.count, self.auto):
             words.addWidget(control)
         page = QVBoxLayout(self)
         page.setContentsMargins(4, 8, 10, 2)
@@ -99,7 +113,7 @@ class Results(QWidget):
         for part in (self.headline, self.note, self.warnings):
             page.addWidget(part)
         page.addWidget(splitter("rows", True, {upper: 38, lower: 62}), 1)
-        page.addWidget(self.ticks)
+        page.addLayout(row)
         page.addLayout(words)
 
     def _connect(self) -> None:
@@ -115,7 +129,7 @@ class Results(QWidget):
             lambda value, drag: controller.edit(drag, threshold=value)
         )
         self.headline.threshold_typed.connect(
-            lambda value: controller.edit(self.headline, threshold=value)
+            lambda value, typing: controller.edit(typing, threshold=value)
         )
         self.dendrogram.picked.connect(self._pick)
         self.details.table.picked.connect(self._pick)
@@ -125,7 +139,6 @@ class Results(QWidget):
         for part in (self.dendrogram, self.ticks, self.details.table):
             part.hovered.connect(self._preview)
         self.auto.clicked.connect(self.select_automatically)
-        self.show_details.toggled.connect(self._toggle_details)
         self.offer.clicked.connect(lambda: self.setting_chosen.emit(*self._offered))
 
     def show_document(self, document: Document, anew: bool = False) -> None:
@@ -134,10 +147,17 @@ class Results(QWidget):
         assert forecast
         run = forecast.run
         anew = anew or not before or before.forecast.run is not run
-        figures = before.figures if before and not anew else Figures.for_reading(run)
+        figures = Figures.for_reading(run.series, run.outcome.standard_deviation)
         threshold = (
             figures.rounded(run.last_value) if document.threshold is None else document.threshold
         )
+        optima = (
+            self._controller.optima(forecast)
+            if document.is_current and self.show_details.isChecked()
+            else {}
+        )
+        ribs = self._controller.fan(run) if document.is_current and not self.history.gesture else ()
+        self.view = view = View(forecast, figures, threshold, document.true_forecast, ribs)
         parts = (
             self.headline,
             self.history,
@@ -146,21 +166,25 @@ class Results(QWidget):
             self.leaves,
             self.model,
         )
+        if anew:
+            for part in parts:
+                part.show_run(view, before)
+            self._show_run(view, document)
         if anew or not before or before.forecast is not forecast:
-            self.view = view = View(forecast, figures, threshold, document.true_forecast)
-            if anew:
-                for part in parts:
-                    part.show_run(view, before)
-                self._show_run(view, document)
             for each in (*parts, self.ticks):
                 each.show_selection(view)
             self._show_selection(view)
         elif before.threshold != threshold:
-            self.view = View(forecast, figures, threshold, before.truth)
-            self.headline.show_selection(self.view)
-            self.outcome.show_selection(self.view)
-        if self.show_details.isChecked() and self.view and document.is_current:
-            self.details.show_clusters(self.view, self._controller.optima(forecast))
+            self.headline.show_selection(view)
+            self.outcome.show_selection(view)
+            return
+        elif before.ribs is not ribs:
+            self.history.show_selection(view)
+        pane = self._upper.currentWidget()
+        if isinstance(pane, Details):
+            pane.show_clusters(view, optima)
+        elif isinstance(pane, Dates | InfluencePlot):
+            pane.show_selection(view)
 
     def _show_run(self, view: View, document: Document) -> None:
         run = view.forecast.run
@@ -170,7 +194,7 @@ class Results(QWidget):
         label = ""
         if run.is_linear and run.settings.preset != "paper":
             label, self._offered = "Use the paper preset", ("preset", "paper")
-        elif run.finding in ("mostly stuck", "scattered", "too few"):
+        elif run.structure in ("mostly stuck", "scattered", "too few"):
             label, self._offered = "Replace stuck fits", ("stuck", "replace")
         self.offer.setText(label)
         self.offer.setVisible(bool(label))
@@ -230,9 +254,12 @@ class Results(QWidget):
             self.history.gesture = None
             self.show_document(document, anew=True)
 
-    def _toggle_details(self, is_shown: bool) -> None:
-        self._upper.setCurrentIndex(int(is_shown))
+    def _toggle_pane(self, toggle: QPushButton, is_shown: bool) -> None:
+        for other in self.panes.keys() - {toggle} if is_shown else ():
+            other.setChecked(False)
+        self._upper.setCurrentWidget(self.panes[toggle] if is_shown else self.history)
         document = self._controller.document
         if is_shown and document and document.forecast:
             self.show_document(document)
-            self.details.table.setFocus()
+            if toggle is self.show_details:
+                self.details.table.setFocus()

@@ -1,12 +1,14 @@
 """A small drawing of the network that the settings describe."""
 
 from itertools import pairwise, product
+from typing import cast
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from forecaster.analysis.rows import lags_of, network_of
+from forecaster.analysis.lags import lags_of
+from forecaster.analysis.rows import network_of
 from forecaster.analysis.settings import Settings
 from forecaster.model.network import Network
 from forecaster.report.figures import counted
@@ -20,12 +22,13 @@ CAPTION = 20  # pixels
 class Sketch(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(116)
+        self.setFixedHeight(92)
         self.setFont(scaled_font(0.9))
-        self._network, self._reach = Network(1, (1,)), 0
+        self._network, self._lags = Network(1, (1,)), cast(tuple[int, ...], (0,))
 
-    def show_settings(self, settings: Settings) -> None:
-        self._network, self._reach = network_of(settings), lags_of(settings)[-1]
+    def show_settings(self, settings: Settings, count: int) -> None:
+        self._network = network_of(settings)
+        self._lags = lags_of(settings, min(count, settings.window))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -56,9 +59,9 @@ class Sketch(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.accent))
             for node in (node for layer in layers for node in layer):
-                painter.drawEllipse(node, 3, 3)
+                painter.drawEllipse(node, 2.4, 2.4)
             painter.setPen(colours.muted)
-            lags = f"{counted(network.inputs, 'lag')} to {self._reach:,} back"
+            lags = f"{counted(len(self._lags), 'lag')} to {self._lags[-1]:,} back"
             caption = f"{lags}, {network.size:,} weights"
             painter.drawText(
                 self.rect(), Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, caption

@@ -35,14 +35,14 @@ class Tick(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         cluster, colours = self.cluster, theme()
-        colour, is_narrow = QColor(colours.cluster(cluster.id)), self.width() < 62
+        colour, is_narrow = QColor(colours.cluster(cluster.id)), self.width() < 70
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours.panel)
             if self.hasFocus():
                 painter.setPen(colours.accent)
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            box = QRectF(5, 4 if is_narrow else 10, 13, 13)
+            box = QRectF(5, 3, 13, 13)
             painter.setPen(QPen(colour, 1.5))
             painter.setBrush(colour if cluster.kept else Qt.BrushStyle.NoBrush)
             painter.drawRect(box)
@@ -52,12 +52,13 @@ class Tick(QAbstractButton):
                 )
                 painter.setPen(QPen(QColor(colours.panel), 1.8))
                 painter.drawPolyline([box.topLeft() + QPointF(*mark) for mark in marks])
-            is_stuck = 2 * cluster.stuck > cluster.size
-            painter.setPen(colours.muted)
-            painter.drawText(23, 14, f"#{cluster.id}" if not is_narrow else str(cluster.id))
-            painter.setPen(colours.warning if is_stuck else colours.text)
-            size = f"{cluster.size}{' stuck' * (is_stuck and not is_narrow)}"
-            painter.drawText(5 if is_narrow else 23, 29, size)
+            painter.setPen(colours.text)
+            title = str(cluster.id) if is_narrow else f"#{cluster.id}: {cluster.size}"
+            painter.drawText(22, 14, title)
+            painter.setPen(colours.warning if cluster.is_stuck else colours.muted)
+            painter.drawText(
+                5, 30, f"{cluster.stuck}/{cluster.size}" if is_narrow else f"{cluster.stuck} stuck"
+            )
 
 
 class Ticks(QWidget):

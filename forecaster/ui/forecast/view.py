@@ -1,5 +1,6 @@
 """What every part of the page is shown: one forecast, and how to write its figures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -8,10 +9,11 @@ import numpy as np
 
 from forecaster.analysis.density import Density
 from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.rib import Rib
 from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY
 from forecaster.model.network import Floats, Mask
+from forecaster.report.cells import Cells
 from forecaster.report.figures import Figures
-from forecaster.ui.text import Cells
 
 TOO_FEW = f"Keep at least {FEWEST_FOR_A_DENSITY} networks to see a range."
 CURVE_POINTS = 200
@@ -23,6 +25,7 @@ class View:
     figures: Figures
     threshold: float
     truth: float | None
+    ribs: Sequence[Rib] = ()
 
     @cached_property
     def shades(self) -> list[tuple[int, bool, Mask]]:

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage
 
 from forecaster.analysis.forecast import Cluster
+from forecaster.report.cells import Cells
 from forecaster.ui.forecast.view import View
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import Key, Plot
-from forecaster.ui.text import Cells
 from forecaster.ui.theme import theme
 
 
@@ -39,7 +39,14 @@ class WeightsPlot(Plot):
         network, weights = training.network, run.members.weights[cluster.representative]
         hidden = [f"h{unit + 1}" for unit in range(sum(network.hidden))]
         self._rows = [*hidden, "out"]
-        self._columns = ["bias", *(f"lag {lag}" for lag in training.rows.lags), *hidden]
+        self._columns = [
+            "bias",
+            *(
+                name if source == run.series.name else f"{source} {name}"
+                for source, name in training.rows.columns
+            ),
+            *hidden,
+        ]
         self._grid = np.full((len(self._rows), len(self._columns)), np.nan)
         self._grid[network.targets, network.sources] = weights
 
@@ -55,7 +62,7 @@ class WeightsPlot(Plot):
 
         height, width = self._grid.shape
         inputs = network.inputs
-        marked = {1 + inputs // 2: "lags", 1 + inputs + len(hidden) // 2: "units"}
+        marked = {1 + inputs // 2: "inputs", 1 + inputs + len(hidden) // 2: "units"}
         self.plotItem.getAxis("bottom").setTicks(
             [[(at + 0.5, name) for at, name in marked.items()]]
         )

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from forecaster.model.network import Floats
+from forecaster.ui.theme import theme
 
 Colour = str | QColor
 Values = TypeVar("Values", float, Floats)
@@ -118,6 +119,13 @@ class Canvas:
         self.text(left + 4, y, text, colour)
 
     def hint(self, text: str, colour: Colour) -> None:
+        flags, room = (
+            Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+            self.area.adjusted(8, 0, -8, 0),
+        )
+        self.painter.fillRect(
+            self.painter.boundingRect(room, flags, text).adjusted(-6, -4, 6, 4),
+            QColor(theme().panel),
+        )
         self.painter.setPen(QColor(colour))
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        self.painter.drawText(self.area.adjusted(8, 0, -8, 0), flags, text)
+        self.painter.drawText(room, flags, text)

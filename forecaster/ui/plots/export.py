@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
 
-from forecaster.ui.text import Cells, copy_cells, delimited
+from forecaster.report.cells import Cells, delimited
+from forecaster.ui.text import copy_cells
 
 FILTERS = {"PNG picture (*.png)": "png", "CSV data (*.csv)": "csv"}
 

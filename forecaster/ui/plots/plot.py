@@ -12,9 +12,10 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QToolTip
 
+from forecaster.report.cells import Cells
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.export import plot_menu
-from forecaster.ui.text import Cells, scaled_font, tooltip
+from forecaster.ui.text import scaled_font, tooltip
 from forecaster.ui.theme import theme, tint
 
 TITLE_HEIGHT = 26

@@ -1,6 +1,6 @@
 """A plot of a series over time, dated or not."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,18 @@ from PySide6.QtWidgets import QGraphicsItem
 from forecaster.analysis.origin import Moment
 from forecaster.data.series import Series
 from forecaster.model.network import Floats
+from forecaster.report.cells import Cells
+from forecaster.report.figures import day
 from forecaster.ui.plots.plot import Plot
-from forecaster.ui.text import Cells
 
 DAY = 86_400  # seconds
+FIRST_TIME, LAST_TIME = -6e10, 2e11  # within the years that a date can have
+# For ticks a number of days, months or years apart: the days in one, and the pixels for a label.
+SPACINGS = (
+    ("D", 1, 95, (1, 2, 7, 14)),
+    ("M", 30, 70, (1, 2, 3, 6)),
+    ("Y", 365, 45, (1, 2, 5, 10, 20, 50, 200)),
+)
 
 
 def time_of(moment: Moment) -> float:
@@ -26,28 +34,40 @@ def times_of(series: Series) -> Floats:
     return series.dates.astype(np.float64) * DAY
 
 
-class TimeAxis(pg.DateAxisItem):  # type: ignore[misc]
+class TimeAxis(pg.AxisItem):  # type: ignore[misc]
     """Dates, or the numbers of undated observations."""
 
     is_dated = True
 
     def tickValues(self, low: float, high: float, pixels: float) -> Any:
-        if not self.is_dated:
-            return pg.AxisItem.tickValues(self, low, high, pixels)[:1]
-        return super().tickValues(low, high, pixels)
+        if not self.is_dated or not FIRST_TIME < low < high < LAST_TIME:
+            return super().tickValues(low, high, pixels)[:1]
+        for unit, days, room, counts in SPACINGS:
+            for count in counts:
+                if count * days * DAY * pixels / (high - low) >= room:
+                    first, last = (
+                        np.array([low, high], np.int64).astype("M8[s]").astype(f"M8[{unit}]")
+                    )
+                    ticks = np.arange(first, last + 1)
+                    ticks = ticks[(ticks.astype(int) + 1970 * (unit == "Y")) % count == 0]
+                    return [(days * DAY, ticks.astype("M8[s]").astype(float).tolist())]
+        return []
 
-    def tickStrings(self, *ticks: Any) -> Any:
-        return (pg.DateAxisItem if self.is_dated else pg.AxisItem).tickStrings(self, *ticks)
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
+        if not self.is_dated or not all(FIRST_TIME < each < LAST_TIME for each in values):
+            return super().tickStrings(values, scale, spacing)
+        skipped = (spacing > 2 * DAY) + (spacing > 300 * DAY)  # the day, and the month
+        days = (date(1970, 1, 1) + timedelta(seconds=each) for each in values)
+        return [" ".join(day(each).split()[skipped:]) for each in days]
 
 
 class TimePlot(Plot):
     """Scrolling zooms in time, and `fit_levels` then fits the other axis."""
 
     def __init__(self, title: str, help: str) -> None:
-        axis = TimeAxis(utcOffset=0)  # else dates shift by a day west of Greenwich
+        axis = TimeAxis("bottom")
         super().__init__(title, help, ("left", "bottom"), bottom=axis)
         self._axis = axis
-        axis.setStyle(maxTickLevel=1, maxTextLevel=1, textFillLimits=[(0, 0.9)])
         self.view.setMouseEnabled(True, False)
         self.view.sigRangeChangedManually.connect(lambda _: self.fit_levels())
 

@@ -1,0 +1,75 @@
+"""The Backtest page: the verdict, then the evidence."""
+
+from PySide6.QtWidgets import QGridLayout
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.origin import Origin
+from forecaster.analysis.plans import Plan
+from forecaster.report import track
+from forecaster.report.figures import Figures
+from forecaster.ui.backtest.plots import BandsPlot, CoveragePlot, GainPlot, RanksPlot
+from forecaster.ui.controller import Controller
+from forecaster.ui.splitter import splitter
+from forecaster.ui.study import StudyPage
+from forecaster.ui.table import FigureTable
+from forecaster.ui.text import Label, Line
+
+ABOUT = "At each origin the whole forecast is made again, from what was known that day."
+HELPS = {
+    "CRPS": "The mean distance of the whole forecast density from the outcome; lower is better.",
+    "Our": "How much lower the kept networks' CRPS is than this rival's.",
+    "p": "The chance of so large a gain if neither were better, allowing for overlap.",
+    "MAE": "The median forecast's mean absolute error.",
+    "RMSE": "The mean forecast's root mean squared error.",
+    "Direction": "How often the median called the direction, where both it and the outcome moved.",
+    "Held": "The share of outcomes inside the central range of this many percent.",
+    "Width": "The mean width of the central range of this many percent.",
+}
+
+
+class BacktestPage(StudyPage[Backtest]):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "backtest", Plan, controller.engine.backtest, ABOUT)
+        self.title, self.caveats = Line(scale=1.2, bold=True), Label(role="warning", wrap=True)
+        self.verdict = [
+            (Label(role="muted"), Label(bold=True), Line(role="muted")) for _ in range(4)
+        ]
+        self.bands, self.table = BandsPlot(), FigureTable("Scores", HELPS)
+        self.plots = (self.bands, GainPlot(), CoveragePlot(), RanksPlot())
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(14)
+        grid.setColumnStretch(2, 1)
+        for row, parts in enumerate(self.verdict):
+            for column, part in enumerate(parts):
+                grid.addWidget(part, row, column)
+        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() + 12)
+        lower = splitter("evidence", False, dict(zip(self.plots[1:], (48, 26, 26), strict=True)))
+        self.body.addWidget(self.title)
+        self.body.addLayout(grid)
+        self.body.addWidget(self.caveats)
+        self.body.addWidget(splitter("backtest", True, {self.bands: 56, lower: 44}), 1)
+        self.body.addWidget(self.table)
+        self.bands.origin_picked.connect(self._open)
+
+    def show_result(self, result: Backtest, is_finished: bool) -> None:
+        if not result.scored:
+            return
+        figures = Figures.for_reading(result.series, result.scores["kept"].rmse)
+        so_far = "" if is_finished else f"So far, of {len(result.positions):,}: "
+        self.title.setText(so_far + track.extent(result))
+        for parts, judgement in zip(self.verdict, track.judgements(result), strict=True):
+            for part, text in zip(parts, judgement, strict=True):
+                part.setText(text)
+        document = self.controller.document
+        self.caveats.say(" ".join(track.caveats(result, document.search if document else None)))
+        for plot in self.plots:
+            plot.show_backtest(result, figures)
+        self.table.show_rows(
+            track.score_table(result, figures), lambda: track.score_table(result, None)
+        )
+
+    def _open(self, origin: Origin) -> None:
+        if self.shown:
+            self.controller.edit(settings=self.shown.settings_at(origin))
+            self.forecast_asked.emit()

@@ -1,0 +1,65 @@
+"""The Search page: a heat map and a ranking of candidates, one of which can be applied."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from forecaster.analysis.plans import Grid
+from forecaster.analysis.ranking import Candidate, Search
+from forecaster.report.track import search_verdict
+from forecaster.ui.controller import Controller
+from forecaster.ui.fields import button
+from forecaster.ui.search.heat import HeatMap
+from forecaster.ui.splitter import splitter
+from forecaster.ui.study import StudyPage
+from forecaster.ui.table import FigureTable
+from forecaster.ui.text import Label
+
+ABOUT = (
+    "Each candidate is refitted at past dates. The last three tenths of them play no part in the "
+    "choice, and test the winner."
+)
+
+
+class SearchPage(StudyPage[Search]):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, "search", Grid, controller.engine.search, ABOUT)
+        self.verdict, self.heat = Label(scale=1.1, wrap=True), HeatMap()
+        self.verdict.setFixedHeight(3 * self.verdict.fontMetrics().lineSpacing() + 6)
+        self.table = FigureTable("Ranking", {"Ratio": "CRPS over no change's; lower is better."})
+        self.apply = button("Apply", "Forecast with the chosen candidate's settings.")
+        self._ranked: list[Candidate] = []
+        ranking = QWidget()
+        column = QVBoxLayout(ranking)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.table)
+        column.addWidget(self.apply)
+        self.body.addWidget(self.verdict)
+        self.body.addWidget(splitter("search", False, {self.heat: 68, ranking: 32}), 1)
+
+        self.heat.picked.connect(lambda each: self.table.selectRow(self._ranked.index(each)))
+        self.table.itemSelectionChanged.connect(self._picked)
+        self.table.activated.connect(self._apply)
+        self.apply.clicked.connect(self._apply)
+
+    def show_result(self, result: Search, is_finished: bool) -> None:
+        so_far = f"{len(result.ratios)} candidates so far. The winner is tested once all are in."
+        self.verdict.setText(search_verdict(result) if is_finished else so_far)
+        self.heat.show_search(result)
+        self._ranked = [each for each, _ in result.ranking]
+        rows = [
+            [f"{at}. {each}", f"{ratio:.3f}"] for at, (each, ratio) in enumerate(result.ranking, 1)
+        ]
+        self.table.show_rows([["Candidate", "Ratio"], *rows], self.heat.cells)
+        self.table.selectRow(0)
+        self._picked()
+
+    def _picked(self) -> None:
+        row = self.table.currentRow()
+        self.heat.current = self._ranked[row] if 0 <= row < len(self._ranked) else None
+        self.heat.repaint_soon()
+        self.apply.setEnabled(self.heat.current is not None)
+        self.apply.setText(f"Apply {self.heat.current or ''}")
+
+    def _apply(self) -> None:
+        if self.heat.current and (document := self.controller.document):
+            self.controller.edit(settings=self.heat.current.applied_to(document.settings))
+            self.forecast_asked.emit()

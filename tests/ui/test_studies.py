@@ -1,0 +1,114 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from forecaster.analysis.scores import LEVELS
+from forecaster.ui.plots.plot import Plot
+
+
+@pytest.fixture
+def quick(user):
+    """With the Treasury example at few replicates."""
+    user.open_example(1)
+    user.type(user.form.fields["replicates"], "10")
+    user.settle()
+    return user
+
+
+def point_at_every_plot(user, page):
+    for plot in filter(Plot.isVisible, page.findChildren(Plot)):
+        user.move(plot)
+        header, *rows = plot.cells()
+        assert {len(row) for row in rows} == {len(header)}
+
+
+def test_a_backtest_becomes_the_record_and_its_origins_open(quick):
+    page, record = quick.window.backtest, quick.form.record
+    assert record.text.text() == "Not backtested."
+    quick.keys("Ctrl+2")
+    quick.type(page.fields["every"], "150")
+    quick.settle()
+    backtest = quick.controller.document.backtest
+    assert not page.veil.isVisible()
+    assert page.table.item(0, 1).text().split()[0] == f"{100 * backtest.scores['kept'].crps:.1f}"
+    point_at_every_plot(quick, page)
+
+    step = backtest.scored[10]
+    due = float(np.datetime64(step.outcome.moment, "s").astype(int))
+    quick.click(page.bands, quick.point(page.bands, due, step.outcome.value))
+    quick.settle()
+    assert quick.page.isVisible()
+    assert np.array_equal(quick.forecast.outcome.kept.quantile(LEVELS), step.quantiles["kept"])
+    assert record.text.text().startswith("Ranges held: ")
+
+    quick.type(quick.form.fields["horizon"], "1M")
+    assert record.text.text() == "Not backtested."
+    quick.keys("Ctrl+2")
+    assert page.veil.isVisible()
+
+
+def test_the_offer_starts_a_backtest_that_fills_in_and_can_be_stopped(quick):
+    page = quick.window.backtest
+    quick.click(quick.form.record.button)
+    quick.wait(lambda: page.title.text().startswith("So far"))
+    quick.click(quick.tool("stop"))
+    assert not page.jobs.is_busy
+    assert quick.controller.document.backtest is None
+
+    quick.keys("F5")
+    assert page.jobs.is_busy
+    quick.keys("Ctrl+1")
+    quick.type(quick.form.fields["horizon"], "1M")
+    assert not page.jobs.is_busy
+
+
+def test_a_searched_candidate_is_applied_with_a_click(quick):
+    page = quick.window.search
+    quick.keys("Ctrl+3")
+    typed = {"try_lags": "3, 4", "try_steps": "2", "try_units": "2", "try_presets": "recommended"}
+    for name, text in typed.items():
+        quick.type(page.fields[name], text, enter=False)
+    quick.type(page.fields["origins"], "5")
+    quick.settle()
+    assert "final stretch" in page.verdict.text()
+    point_at_every_plot(quick, page)
+
+    quick.click(page.heat, quick.point(page.heat, 1.5, 0.5))
+    quick.click(page.apply)
+    quick.settle()
+    assert quick.forecast.run.fits.training.rows.lags == (2, 4, 6, 8)
+    assert quick.form.fields["network"].text() == "4-2-1"
+
+
+def test_the_suggested_tenor_and_a_file_of_events_become_inputs(quick, tmp_path):
+    extras = quick.form.extras
+    assert "3-year" in extras.suggestion.text()
+    quick.click(extras.suggestion)
+    days = pd.date_range("2005-01-12", "2018", freq="42D")
+    days.to_frame(name="Meeting").to_csv(tmp_path / "meetings.csv", index=False)
+    quick.click(extras.buttons["events"])
+    dialog = quick.form.findChild(QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "meetings.csv"))
+    quick.click_button(dialog, "Open")
+    quick.settle()
+    quick.click(quick.results.show_inputs)
+
+    names = [key.text.partition(":")[0][:6] for key in quick.results.influence.keys]
+    assert names == ["2-year", "3-year", "Events"]
+    assert not extras.suggestion.isVisible()
+    point_at_every_plot(quick, quick.page)
+
+
+def test_the_fan_follows_the_forecast_and_its_table_copies(user):
+    seen = []
+    user.controller.changed.connect(
+        lambda: user.results.view and seen.append(len(user.results.view.ribs))
+    )
+    user.open_example(1)
+    user.settle()
+    assert seen[0] == 0 < seen[-1]
+
+    user.click(user.results.show_dates)
+    user.results.dates.fan.actions()[0].trigger()
+    assert "\n2017-04-28\tmonth end\t" in QApplication.clipboard().text()
