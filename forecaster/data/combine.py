@@ -10,7 +10,7 @@ from forecaster.data.cleaning import clean
 from forecaster.data.headers import distinct_names
 from forecaster.data.recipe import Edit, Sampling, day_of
 from forecaster.data.series import IN_PERCENT, Series, folded
-from forecaster.data.units import proposed_unit
+from forecaster.data.units import reconsidered, without_doubts
 from forecaster.errors import ForecasterError
 
 
@@ -61,8 +61,9 @@ def _continued(first: Series, second: Series, repeats: str | None) -> Series:
         dates = np.concatenate([first.dates, second.dates])
     values = np.concatenate([first.values, second.values])
     cleaned = clean(first.name, values, dates, Choices(repeats=repeats, zeros="keep"))
-    warnings = (*first.warnings, *second.warnings, *notes, *cleaned.warnings)
-    return replace(first, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    warnings = (*first.warnings, *without_doubts(second.warnings), *notes, *cleaned.warnings)
+    whole = replace(first, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    return reconsidered(first, whole)
 
 
 def position_at(series: Series, at: str) -> int | None:
@@ -100,10 +101,8 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
     if len(notes) > 4:
         notes[3:] = [f"{len(notes) - 3:,} more values were edited."]
     warnings = (*series.warnings, " ".join(notes))
-    words, unit = " ".join((series.name, *series.labels)), series.unit
-    if not series.unit_stated and unit == proposed_unit(words, series.values):
-        unit = proposed_unit(words, cleaned.values)  # rescaled values call for another proposal
-    return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings, unit=unit)
+    changed = replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    return reconsidered(series, changed)
 
 
 def spread_of(first: Series, second: Series, name: str = "") -> Series:
@@ -125,7 +124,7 @@ def spread_of(first: Series, second: Series, name: str = "") -> Series:
             )
     # Rounding removes the binary residue, so that 4.3 - 4.1 is 0.2 and equal spreads are equal.
     values = np.round(first.values[here] - factor * second.values[there], 12)
-    warnings = tuple(dict.fromkeys((*first.warnings, *second.warnings, *notes)))
+    warnings = tuple(dict.fromkeys((*first.warnings, *without_doubts(second.warnings), *notes)))
     name = name or f"{first.name} - {second.name}"
     return Series(name, values, dates, first.unit, warnings, unit_stated=stated)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import cast
 
@@ -12,6 +12,7 @@ from forecaster.data.reader import Reading, read
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
 from forecaster.data.sources import fetch, title_of
+from forecaster.data.units import with_unit
 from forecaster.errors import ForecasterError
 
 
@@ -102,7 +103,7 @@ def _derived(series: list[Series], recipe: Recipe) -> tuple[list[Series], dict[s
 
     def adjusted(each: Series) -> Series:
         if each.name in units:
-            each = replace(each, unit=cast(Unit, units[each.name]), unit_stated=True)
+            each = with_unit(each, cast(Unit, units[each.name]))
         return combine.edited(each, [edit for edit in recipe.edits if edit.series == each.name])
 
     series = [adjusted(each) for each in series]

@@ -16,7 +16,14 @@ from forecaster.data.layout import Layout
 from forecaster.data.numbers import Numbers
 from forecaster.data.series import Series, Unit
 from forecaster.data.spelling import MONTHS, Kind, word_of
-from forecaster.data.units import proposed_unit, stated_unit
+from forecaster.data.units import (
+    evident_unit,
+    may_be_fraction,
+    stated_unit,
+    with_proposal,
+    with_proposals,
+    with_unit,
+)
 from forecaster.errors import ForecasterError
 
 Origin = Positions  # the row and column of each value of a series
@@ -62,39 +69,33 @@ def extract(
             if len(signs) > 1 or 0 < sum(signs.values()) < count:
                 warnings += ("Not all values carry the same unit sign. They were kept as written.",)
             told = choices.unit or next((sign for sign in signs if 2 * signs[sign] >= count), None)
-            unit, stated, doubts = _unit(grid, header, cleaned.values, told, caption_unit)
-            warnings += (*doubts, *cleaned.warnings)
-            series = Series(
-                name, cleaned.values, cleaned.dates, unit, warnings, header.labels, stated
-            )
+            warnings += cleaned.warnings
+            series = Series(name, cleaned.values, cleaned.dates, "none", warnings, header.labels)
+            if unit := cast(Unit | None, told) or _stated(grid, series, caption_unit):
+                series = with_unit(series, unit)
             taken = rows[cleaned.taken]
             found.append((series, np.column_stack([taken, np.full_like(taken, column)])))
     if not found:
         raise ForecasterError("The table holds no numbers beside its dates.")
     found = _months_as_one(found, title)
     names = distinct_names([series.name for series, _ in found])
-    named = tuple(replace(s, name=name) for (s, _), name in zip(found, names, strict=True))
-    return named, {name: origin for name, (_, origin) in zip(names, found, strict=True)}
+    named = with_proposals([replace(s, name=n) for (s, _), n in zip(found, names, strict=True)])
+    if grid.shows_percent:
+        named = [
+            s if s.unit_stated or not may_be_fraction(s.values) else with_proposal(s, "fraction")
+            for s in named
+        ]
+    return tuple(named), {name: origin for name, (_, origin) in zip(names, found, strict=True)}
 
 
-def _unit(
-    grid: Grid, header: Header, values: Values, told: str | None, caption: Unit | None
-) -> tuple[Unit, bool, tuple[str, ...]]:
-    """The unit, whether it is more than a proposal, and any warning about it."""
-    if told:
-        return cast(Unit, told), True, ()
-    proposal = proposed_unit(" ".join((header.name, *header.labels)), values)
-    stated = stated_unit(header.labels)
-    if stated is None and "none" not in (caption, proposal):
+def _stated(grid: Grid, series: Series, caption: Unit | None) -> Unit | None:
+    stated = stated_unit(series.labels)
+    if stated is None and caption not in (None, "none") and evident_unit(series) != "none":
         stated = caption
     # A workbook stores a cell shown as 3.25% as 0.0325, whatever its heading says.
-    if stated == "percent" and proposal == "fraction" and grid.stored is not None:
-        doubt = (
-            "The heading says percent, but the values look like fractions: "
-            f"{values[-1]:.6g} was taken as {100 * values[-1]:.6g} %. Check the unit."
-        )
-        return proposal, False, (doubt,)
-    return stated or proposal, stated is not None, ()
+    if stated == "percent" and grid.stored is not None and may_be_fraction(series.values):
+        return None
+    return stated
 
 
 def _months_as_one(found: list[tuple[Series, Origin]], title: str) -> list[tuple[Series, Origin]]:

@@ -32,6 +32,7 @@ class Grid:
     kind: NDArray[np.int8]
     number: NDArray[np.float64]  # NaN where there is none; 1,234 is 1.234 until its column is read
     stored: NDArray[np.bool_] | None = None  # in a workbook, the cells that are numbers, not text
+    shows_percent: bool = False  # the workbook has cells that show 0.0325 as 3.25%
     sheet: str | None = None
     sheets: tuple[str, ...] = ()  # all of the workbook's
     separator: str | None = None

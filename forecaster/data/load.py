@@ -1,6 +1,5 @@
 """The short ways in: a file or link, or a pandas series."""
 
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from numbers import Real
@@ -17,7 +16,7 @@ from forecaster.data.grid import grid_of, printable
 from forecaster.data.recipe import Recipe, Source
 from forecaster.data.series import Series, Table
 from forecaster.data.spelling import Kind
-from forecaster.data.units import proposed_unit, stated_unit
+from forecaster.data.units import evident_unit, stated_unit, with_proposal, with_unit
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def from_pandas(series: "pd.Series[Any]", choices: Choices | None = None) -> Ser
         raise ForecasterError(f'"{name}" holds only zeros.', "zeros")
     made = Series(name, cleaned.values, cleaned.dates, warnings=cleaned.warnings)
     stated: Any = choices.unit or stated_unit([name])
-    return replace(made, unit=stated or proposed_unit(name, made.values), unit_stated=bool(stated))
+    return with_unit(made, stated) if stated else with_proposal(made, evident_unit(made))
 
 
 def _values(series: "pd.Series[Any]", name: str) -> Values:

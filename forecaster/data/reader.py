@@ -9,6 +9,7 @@ from forecaster.data import limits, longform
 from forecaster.data.choices import Choices, Question
 from forecaster.data.dates import DateColumn, in_order, read_dates
 from forecaster.data.extract import Origin, extract
+from forecaster.data.formats import shows_percent
 from forecaster.data.grid import Grid, printable
 from forecaster.data.headers import (
     header_rows,
@@ -65,6 +66,8 @@ def grids_of(content: bytes, choices: Choices) -> list[Grid]:
             raise ForecasterError(f"The file is {called}, not text or a workbook.")
     if content.startswith((ZIP, COMPOUND)):
         grids = read_workbook(content, choices.sheet)
+        if shows_percent(content):
+            grids = [replace(grid, shows_percent=True) for grid in grids]
     else:
         grids = [read_text(content, choices)]
     return [_unpacked(grid, choices) for grid in grids]

@@ -1,13 +1,14 @@
 """The unit of a series: what its file says, or else what its values suggest."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
-from forecaster.data.series import Unit
+from forecaster.data.series import Series, Unit
 from forecaster.data.spelling import plain
 
 STATED: dict[Unit, vocabulary.Words] = {
@@ -18,6 +19,13 @@ STATED: dict[Unit, vocabulary.Words] = {
 }
 # "Cut by 25 basis points" and "a 5% coupon" say nothing of the values.
 AMOUNT = re.compile(r"\b[0-9]{1,3}(%| basis points| ?bps?\b| percent)")
+DAILY_MOVE = 0.0008  # as a fraction; few rates move more on an average day
+GUESS = "The values were taken as {}. This is a guess: set the unit on the Data page or by --unit."
+DOUBTS: dict[Unit | None, str] = {
+    "fraction": GUESS.format("fractions, so 0.05 means 5 %"),
+    "basis points": GUESS.format("basis points, so 50 means 0.5 %"),
+    None: GUESS.format("percent, though they are small enough to be fractions"),
+}
 
 
 def is_unit(cell: str) -> bool:
@@ -34,13 +42,75 @@ def stated_unit(texts: Iterable[str]) -> Unit | None:
     return None
 
 
-def proposed_unit(name: str, values: NDArray[np.float64]) -> Unit:
-    size = np.quantile(np.abs(values), 0.95, method="higher")
-    # Rates near zero in percent are usually written to two decimals, and none has been -3 %.
-    fine = not np.allclose(values, np.round(values, 2), rtol=0, atol=1e-9)
-    if size < 0.25 and fine and values.min() > -0.03:
-        return "fraction"
+def may_be_fraction(values: NDArray[np.float64]) -> bool:
+    """Rates near zero in percent are as small. No rate has been -3 %."""
+    return _size(values) < 0.25 and values.min() > -0.03 and _finer_than(values, 2)
+
+
+def evident_unit(series: Series) -> Unit | None:
+    """What the name and values suggest. None where percent and fraction fit alike."""
+    if may_be_fraction(series.values):
+        return "fraction" if _behaves_as_fraction(series) else None
+    name, size = " ".join((series.name, *series.labels)), _size(series.values)
     is_rate = vocabulary.RATE.within(name)
     if size <= 30 or (is_rate and size <= 100):
         return "percent"
     return "basis points" if size < 3000 and (is_rate or vocabulary.SPREAD.within(name)) else "none"
+
+
+def _size(values: NDArray[np.float64]) -> float:
+    return float(np.quantile(np.abs(values), 0.95, method="higher"))
+
+
+def _finer_than(values: NDArray[np.float64], decimals: int) -> bool:
+    return not np.allclose(values, np.round(values, decimals), rtol=0, atol=1e-9)
+
+
+def _behaves_as_fraction(series: Series) -> bool:
+    """Whether small values are too finely written for percent, or cover a cycle in small steps."""
+    values = series.values
+    if len(values) < 2 or not _finer_than(values, 3):  # a fraction needs four to show a bp
+        return False
+    days = 1.0 if series.dates is None else np.median(np.diff(series.dates).astype(np.float64))
+    step = np.abs(np.diff(values)).mean()
+    if step > DAILY_MOVE * np.sqrt(days):
+        return False
+    cycle = np.ptp(np.quantile(values, [0.05, 0.95]))
+    return _finer_than(values, 5) or _size(values) < 0.005 or cycle >= max(0.02, 10 * step)
+
+
+def with_proposal(series: Series, unit: Unit | None) -> Series:
+    """With a warning, unless it is plain that the values should show as written."""
+    doubts = (DOUBTS[unit],) if unit in DOUBTS else ()
+    warnings = (*doubts, *without_doubts(series.warnings))
+    return replace(series, unit=unit or "percent", unit_stated=False, warnings=warnings)
+
+
+def with_unit(series: Series, unit: Unit) -> Series:
+    return replace(series, unit=unit, unit_stated=True, warnings=without_doubts(series.warnings))
+
+
+def without_doubts(warnings: Iterable[str]) -> tuple[str, ...]:
+    return tuple(warning for warning in warnings if warning not in DOUBTS.values())
+
+
+def with_proposals(table: Sequence[Series]) -> list[Series]:
+    """Proposes each unit that is not stated. Rates that agree settle it for those in doubt."""
+    units = [series.unit if series.unit_stated else evident_unit(series) for series in table]
+    rates = {
+        unit
+        for series, unit in zip(table, units, strict=True)
+        if unit == "fraction" or (unit == "percent" and _finer_than(series.values, 0))
+    }
+    shared = rates.pop() if len(rates) == 1 else None
+    return [
+        series if series.unit_stated else with_proposal(series, unit or shared)
+        for series, unit in zip(table, units, strict=True)
+    ]
+
+
+def reconsidered(before: Series, after: Series) -> Series:
+    """Changed values may call for another proposal."""
+    if after.unit_stated or (unit := evident_unit(after)) == evident_unit(before):
+        return after
+    return with_proposal(after, unit)

@@ -330,7 +330,7 @@ def test_only_holiday_zeros_are_dropped(values, kept):
         ("Date,Spread in bps", "12", "basis points", True),
         ("Date,Rate", "3.25%", "percent", True),
         ("Yields in per cent\nDate,Rate", "45", "percent", True),
-        ("Date,Rate", "0.032", "fraction", False),
+        ("Date,Rate", "0.032", "percent", False),
         ("Date,Rate", "3.2", "percent", False),
         ("Cut by 25 basis points\nDate,Rate", "3.2", "percent", False),
         ("Date,Rate", "320", "basis points", False),

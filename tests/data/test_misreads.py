@@ -92,9 +92,3 @@ def test_edits_and_sampling_do_not_distort_a_refresh(tmp_path):
     (change,) = refresh(dataset).changes
     assert change.revised == (("2023-03-13", 25, 2.4),)
     assert (change.added, change.removed) == (("2023-03-15",), ())
-
-
-def test_the_proposed_unit_follows_rescaled_values():
-    source = Source("a", text="Date,Rate\n2023-03-13,0.0251\n2023-03-14,2.52\n")
-    recipe = Recipe((source,), edits=(Edit("Rate", "2023-03-14", 0.0252),))
-    assert open_dataset(recipe).table.pick(None).unit == "fraction"

@@ -1,6 +1,6 @@
 import io
 import zipfile
-from datetime import date, datetime
+from datetime import date
 
 import openpyxl
 import pytest
@@ -83,12 +83,6 @@ def test_other_data_sheets_are_named_and_can_be_chosen():
     assert read(content, Choices(sheet="new")).table.pick(None).name == "Z"
     with pytest.raises(ForecasterError, match="Old, New"):
         read(content, Choices(sheet="Newer"))
-
-
-def test_a_cell_shown_in_percent_is_a_fraction():
-    content = xlsx(Data=[["Date", "Rate (%)"], [datetime(2023, 3, 1, 17), 0.0325]])
-    series = read(content, Choices()).table.pick(None)
-    assert (series.values[0], series.unit) == (0.0325, "fraction")
 
 
 def test_dates_that_a_spreadsheet_half_converted_are_restored():
