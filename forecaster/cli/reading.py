@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from forecaster.data.choices import Choices, Question
-from forecaster.data.recipe import Edit, Recipe, Sampling, Source, Spread
+from forecaster.data.recipe import Edit, Recipe, Rescale, Sampling, Source, Spread
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ STEPS = (
     ("join", "FILE", "A file with further series; may be repeated."),
     ("exclude", "DATE", "Leave out this observation of the series; may be repeated."),
     ("correct", "DATE=VALUE", "Replace this observation of the series; may be repeated."),
+    ("rescale", "FROM..TO=FACTOR", "Multiply these values; omit a date to leave that end open."),
 )
 NAMES = ("column", "spread", *(step[0] for step in STEPS), *(spec.name for spec in DECLARED))
 
@@ -60,11 +61,12 @@ class Reader:
             dataset = open_dataset(self._recipe())
             changes = [_correction(text) for text in self.options["correct"]]
             changes += [(at, None) for at in self.options["exclude"]]
-            if not changes:
+            if not changes and not self.options["rescale"]:
                 return dataset
             name = self._picked(dataset.table).name
             edits = tuple(Edit(name, at, value) for at, value in changes)
-            return dataset.with_recipe(replace(dataset.recipe, edits=edits))
+            rescales = tuple(_rescale(name, text) for text in self.options["rescale"])
+            return dataset.with_recipe(replace(dataset.recipe, edits=edits, rescales=rescales))
 
     def _recipe(self) -> Recipe:
         given = self.options
@@ -123,6 +125,16 @@ def _correction(text: str) -> tuple[str, float | None]:
         return at.strip(), float(value)
     except ValueError:
         raise ForecasterError(f'"{text}" is not like 2024-01-31=3.25.', "correct") from None
+
+
+def _rescale(name: str, text: str) -> Rescale:
+    try:
+        stretch, factor = text.split("=")
+        start, end = (at.strip() or None for at in stretch.split(".."))
+        number = float(factor)
+    except ValueError:
+        raise ForecasterError(f'"{text}" is not like 2024-01-31..=0.01.', "rescale") from None
+    return Rescale(name, number, start, end)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import clean
 from forecaster.data.headers import distinct_names
-from forecaster.data.recipe import Edit, Sampling, day_of
+from forecaster.data.recipe import Edit, Rescale, Sampling, day_of
 from forecaster.data.series import IN_PERCENT, Series, folded
 from forecaster.data.units import reconsidered, without_doubts
 from forecaster.errors import ForecasterError
@@ -73,6 +73,27 @@ def position_at(series: Series, at: str) -> int | None:
     day = np.datetime64(day_of(at))
     position = int(np.searchsorted(series.dates, day))
     return position if position < len(series.dates) and series.dates[position] == day else None
+
+
+def rescaled(series: Series, rule: Rescale) -> Series:
+    places = np.arange(1, len(series.values) + 1) if series.dates is None else series.dates
+    inside = np.ones(len(places), bool)
+    for at, beyond in ((rule.start, np.less), (rule.end, np.greater)):
+        if at and series.dates is None and not at.isdecimal():
+            raise ForecasterError(f'"{series.name}" has no dates: give numbers.', "rescale")
+        if at:
+            place = int(at) if series.dates is None else np.datetime64(day_of(at, "rescale"))
+            inside &= ~beyond(places, place)
+    if not inside.any():
+        note = f"Nothing was multiplied: the series has none of {rule.stretch}."
+        return replace(series, warnings=(*series.warnings, note))
+    values = series.values.copy()
+    scaled = values[inside] * rule.factor
+    # Rounding to 14 digits removes the binary residue, so that 0.07 times 100 is 7.
+    shift = 10.0 ** (13 - np.floor(np.log10(np.abs(scaled).clip(1e-9))))
+    values[inside] = np.rint(scaled * shift) / shift
+    note = f"{rule.stretch.capitalize()} were multiplied by {rule.factor:g}."
+    return reconsidered(series, replace(series, values=values, warnings=(*series.warnings, note)))
 
 
 def edited(series: Series, edits: Sequence[Edit]) -> Series:

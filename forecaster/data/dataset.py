@@ -85,7 +85,8 @@ def build(recipe: Recipe, contents: Sequence[bytes], earlier: Dataset | None = N
         prefix = f"{title_of(source)}: " if len(recipe.sources) > 1 else ""
         warnings += [prefix + warning for warning in reading.table.warnings]
     series, spreads = _derived(series, recipe)
-    for name in sorted({edit.series for edit in recipe.edits} - {each.name for each in series}):
+    edited = {edit.series for edit in recipe.edits} | {rule.series for rule in recipe.rescales}
+    for name in sorted(edited - {each.name for each in series}):
         warnings.append(f'Edits to "{name}" were not applied: there is no such series.')
     pairs = [(combine.sampled(each, recipe.sampling), each) for each in series]
     if not (pairs := [pair for pair in pairs if len(pair[0].values)]):
@@ -104,6 +105,9 @@ def _derived(series: list[Series], recipe: Recipe) -> tuple[list[Series], dict[s
     def adjusted(each: Series) -> Series:
         if each.name in units:
             each = with_unit(each, cast(Unit, units[each.name]))
+        for rule in recipe.rescales:
+            if rule.series == each.name:
+                each = combine.rescaled(each, rule)
         return combine.edited(each, [edit for edit in recipe.edits if edit.series == each.name])
 
     series = [adjusted(each) for each in series]

@@ -27,10 +27,34 @@ class Edit:
     value: float | None = None
 
     def __post_init__(self) -> None:
-        if not (self.at.isdecimal() and len(self.at) < 10):
-            day_of(self.at)
+        _place_of(self.at)
         if self.value is not None and not math.isfinite(self.value):
             raise ForecasterError(f"A corrected value must be finite, not {self.value}.")
+
+
+@dataclass(frozen=True)
+class Rescale:
+    """Multiplies a stretch of a series. An open end takes in the rows that a refresh adds."""
+
+    series: str
+    factor: float
+    start: str | None = None  # like `Edit.at`; both ends are included
+    end: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 1e-12 <= self.factor <= 1e12:
+            raise ForecasterError("The factor must lie between 1e-12 and 1e12.", "rescale")
+        places = [_place_of(at, "rescale") for at in (self.start, self.end) if at]
+        if places != sorted(places):
+            raise ForecasterError(f"The stretch ends at {self.end}, before it starts.", "rescale")
+
+    def covers(self, at: str) -> bool:
+        return _place_of(self.start or at) <= _place_of(at) <= _place_of(self.end or at)
+
+    @property
+    def stretch(self) -> str:
+        ends = [f"{word} {at}" for word, at in (("from", self.start), ("up to", self.end)) if at]
+        return " ".join(["the values", *ends])
 
 
 @dataclass(frozen=True)
@@ -62,13 +86,14 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Recipe:
-    """Applied in the order of the fields."""
+    """Applied in the order of the fields, except that `rescales` come before `edits`."""
 
     sources: tuple[Source, ...]
     units: tuple[tuple[str, str], ...] = ()  # a series' name, and the unit that the user gave it
     edits: tuple[Edit, ...] = ()
     spreads: tuple[Spread, ...] = ()
     sampling: Sampling = field(default_factory=Sampling)
+    rescales: tuple[Rescale, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.sources:
@@ -76,6 +101,11 @@ class Recipe:
         for _, unit in self.units:
             if unit not in UNITS:
                 raise ForecasterError(f"The unit must be one of {', '.join(UNITS)}.", "unit")
+
+
+def _place_of(at: str, setting: str | None = None) -> int:
+    """A number that orders observations, from a date or an undated observation's number."""
+    return int(at) if at.isdecimal() and len(at) < 10 else day_of(at, setting).toordinal()
 
 
 def day_of(text: str, setting: str | None = None) -> date:

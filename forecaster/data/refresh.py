@@ -58,7 +58,8 @@ def refresh(dataset: Dataset) -> Refreshed:
 
 def _as_published(dataset: Dataset) -> tuple[Series, ...]:
     """An edit or a range would hide a revision, and a week's value moves to each new day."""
-    return dataset.with_recipe(replace(dataset.recipe, edits=(), sampling=Sampling())).table.series
+    recipe = replace(dataset.recipe, edits=(), rescales=(), sampling=Sampling())
+    return dataset.with_recipe(recipe).table.series
 
 
 def _remembered(source: Source, reading: Reading) -> Source:

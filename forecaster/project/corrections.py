@@ -1,15 +1,24 @@
 """Edits to a series' values, by their positions in the series as it now stands."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from forecaster.data.combine import position_at
 from forecaster.data.findings import Finding
-from forecaster.data.recipe import Edit, Recipe
-from forecaster.data.series import Series
+from forecaster.data.recipe import Edit, Recipe, Rescale
+from forecaster.data.series import IN_PERCENT, Series
 from forecaster.model.network import Indices
+
+USUAL_RATE = 2.0  # percent
+
+
+class Remedy(NamedTuple):
+    name: str
+    applied: Callable[[], Recipe]
 
 
 def edits_of(recipe: Recipe, series: Series) -> list[Edit]:
@@ -47,16 +56,66 @@ def without(recipe: Recipe, edits: Iterable[Edit]) -> Recipe:
     return replace(recipe, edits=tuple(e for e in recipe.edits if (e.series, e.at) not in named))
 
 
-def remedy(series: Series, finding: Finding) -> tuple[str, dict[int, float | None]] | None:
-    """What a user would most likely do about a finding: its name, and the new values."""
-    run = range(finding.first, finding.last + 1)
+def rescales_of(recipe: Recipe, series: Series) -> list[Rescale]:
+    return [rule for rule in recipe.rescales if rule.series == series.name]
+
+
+def with_rescale(recipe: Recipe, rule: Rescale) -> Recipe:
+    edits = _scaled_edits(recipe, rule, rule.factor)
+    return replace(recipe, edits=edits, rescales=(*recipe.rescales, rule))
+
+
+def without_rescale(recipe: Recipe, rule: Rescale) -> Recipe:
+    if rule not in (rules := list(recipe.rescales)):
+        return recipe
+    rules.remove(rule)
+    edits = _scaled_edits(recipe, rule, 1 / rule.factor)
+    return replace(recipe, edits=edits, rescales=tuple(rules))
+
+
+def _scaled_edits(recipe: Recipe, rule: Rescale, factor: float) -> tuple[Edit, ...]:
+    """Corrected values keep the unit of the values around them."""
+    return tuple(
+        replace(edit, value=float(f"{edit.value * factor:.12g}"))
+        if edit.value and edit.series == rule.series and rule.covers(edit.at)
+        else edit
+        for edit in recipe.edits
+    )
+
+
+def remedy(recipe: Recipe, series: Series, finding: Finding) -> Remedy | None:
+    """What a user would most likely do about a finding."""
     if finding.sort == "slip":
-        return f"Correct to {finding.suggestion:.10g}", {finding.first: finding.suggestion}
+        corrected = {finding.first: finding.suggestion}
+        name = f"Correct to {finding.suggestion:.10g}"
+        return Remedy(name, lambda: with_values(recipe, series, corrected))
     if finding.sort == "stale":
-        return f"Exclude the {len(run) - 1:,} repeats", dict.fromkeys(run[1:])
-    if finding.sort == "unit change":
-        factor = 10.0 ** round(np.log10(series.values[run[0] - 1] / series.values[run[0]]))
-        rescaled = {at: float(f"{factor * series.values[at]:.12g}") for at in run}
-        reach = "from here on" if run.stop == len(series.values) else f"for {len(run):,} values"
-        return f"Multiply by {factor:g} {reach}", dict(rescaled)
-    return None
+        repeats = range(finding.first + 1, finding.last + 1)
+        name = f"Exclude the {len(repeats):,} repeats"
+        return Remedy(name, lambda: with_values(recipe, series, dict.fromkeys(repeats)))
+    return _rescaling(recipe, series, finding) if finding.sort == "unit change" else None
+
+
+def _rescaling(recipe: Recipe, series: Series, finding: Finding) -> Remedy:
+    """Rescales the side that is less like a rate in the stated unit, or else in percent."""
+    first, after, sizes = finding.first, finding.last + 1, np.abs(series.values)
+    power = round(np.log10(sizes[first - 1] / sizes[first]))
+    sizes[first:after] *= 10.0**power
+    keeps_earlier = True
+    if in_percent := IN_PERCENT.get(series.unit if series.unit_stated else "percent"):
+        distance = np.log10(np.median(sizes[sizes > 0]) * in_percent / USUAL_RATE)
+        keeps_earlier = abs(distance) <= abs(distance - power)
+
+    def at(position: int) -> str | None:
+        return names_of(recipe, series, [position])[0] if position < len(sizes) else None
+
+    is_closed = after < len(sizes)
+    factor = 10.0 ** (power if keeps_earlier else -power)
+    if keeps_earlier:
+        stretches = [(at(first), at(after - 1) if is_closed else None)]
+        reach = f"for {after - first:,} values" if is_closed else "from here on"
+    else:
+        stretches = [(None, at(first - 1)), *[(at(after), None)] * is_closed]
+        reach = "outside this stretch" if is_closed else "before here"
+    rules = [Rescale(series.name, factor, *stretch) for stretch in stretches]
+    return Remedy(f"Multiply by {factor:g} {reach}", lambda: reduce(with_rescale, rules, recipe))

@@ -80,3 +80,10 @@ def test_standard_input():
 def test_the_options_load_no_heavy_library():
     code = "import sys, forecaster.cli.inspect; print({'numpy', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_rescale(run):
+    result = run("--json", "--column", "Bill", "--rescale", "2023-03-14..=100")
+    assert ends(result) == [("Bill", 3, "2023-03-13", 2.25, "2023-03-15", 275)]
+    for bad in ("100", "..=0", "..=nan", "3..=10", "2023-03-15..2023-03-14=10"):
+        assert "See --rescale" in run("--column", "Bill", "--rescale", bad).stderr

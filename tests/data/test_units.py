@@ -9,8 +9,11 @@ import pytest
 
 from forecaster.data.choices import Choices
 from forecaster.data.dataset import open_dataset
+from forecaster.data.findings import findings_of
 from forecaster.data.reader import read
 from forecaster.data.recipe import Edit, Recipe, Source
+from forecaster.data.refresh import refresh
+from forecaster.project import corrections
 
 DAYS = np.busday_offset("2021-01-04", np.arange(250))
 NOISE = np.random.default_rng(0).normal(size=250)
@@ -69,3 +72,38 @@ def test_a_cell_shown_in_percent_is_a_fraction(shown, unit):
 def test_the_proposed_unit_follows_corrected_values():
     recipe = replace(recipe_of(A=[0.025125, 2.52]), edits=(Edit("A", "2021-01-05", 0.0252),))
     assert first_of(recipe).unit == "fraction"
+
+
+def remedied(recipe):
+    series = first_of(recipe)
+    (finding,) = (each for each in findings_of(series) if each.sort == "unit change")
+    return corrections.remedy(recipe, series, finding).applied()
+
+
+@pytest.mark.parametrize(
+    ("heading", "factors", "wanted"),
+    [
+        ("Rate (%)", (0.01, 1, 1), 1),
+        ("Rate (%)", (1, 100, 100), 1),
+        ("Rate (%)", (100, 1, 100), 1),
+        ("Rate (%)", (1, 100, 1), 1),
+        ("Rate (bp)", (1, 100, 100), 100),
+        ("Rate", (0.01, 1, 1), 1),
+    ],
+)
+def test_the_side_that_disagrees_with_the_unit_is_rescaled(heading, factors, wanted):
+    true = CYCLE.round(2)
+    recipe = remedied(recipe_of(**{heading: (true * np.repeat(factors, [100, 75, 75])).round(4)}))
+    assert first_of(recipe).values.tolist() == (wanted * true).round(2).tolist()
+    assert not recipe.edits
+
+
+def test_a_rescale_takes_in_corrections_and_refreshed_rows(tmp_path):
+    written = (CYCLE.round(2) * np.repeat([1, 100], 125)).round(2)
+    (path := tmp_path / "rates.csv").write_text(text_of(Rate=written[:-1]))
+    edits = (Edit("Rate", str(DAYS[200]), 411),)
+    dataset = open_dataset(remedied(Recipe((Source(str(path)),), edits=edits)))
+    path.write_text(text_of(Rate=written))
+    values = refresh(dataset).dataset.table.pick(None).values
+    assert (values[200], values[-1]) == (4.11, CYCLE.round(2)[-1])
+    assert corrections.without_rescale(dataset.recipe, *dataset.recipe.rescales).edits == edits

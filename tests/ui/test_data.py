@@ -91,6 +91,10 @@ def test_a_change_of_unit_is_put_right_in_one_click(user, show, rates):
     click_finding(user, "Unit change")
     user.click(user.window.data.findings.remedy)
     assert np.allclose(series(user).values, rates.Short)
+    user.settle()
+    click_finding(user, "You multiplied")
+    user.click(user.window.data.findings.remedy)
+    assert np.isclose(series(user).values[-1], 100 * rates.Short.iloc[-1])
 
 
 @pytest.mark.parametrize("is_dated", [True, False])

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from forecaster.analysis.kinds import read_number
 from forecaster.analysis.origin import moment_of
 from forecaster.data.findings import Finding
-from forecaster.data.recipe import Edit
+from forecaster.data.recipe import Edit, Recipe, Rescale
 from forecaster.data.series import Series
 from forecaster.project import corrections
 from forecaster.report.figures import day
@@ -31,6 +31,7 @@ from forecaster.ui.theme import theme
 
 MOST_LISTED = 300  # findings, the latest
 MOST_EDITS = 30  # listed one by one
+Entry = Finding | Rescale | list[Edit] | None
 
 
 class _Roomy(QStyledItemDelegate):
@@ -45,7 +46,7 @@ class Findings(QWidget):
     def __init__(self, loader: Loader) -> None:
         super().__init__()
         self._loader = loader
-        self._entries: list[Finding | list[Edit] | None] = []
+        self._entries: list[Entry] = []
         self._position: int | None = None
         self.title, self.list = Label("Findings", bold=True), QListWidget()
         self.list.setWordWrap(True)
@@ -79,17 +80,20 @@ class Findings(QWidget):
         self.exclude.clicked.connect(lambda: self._edit({self._position or 0: None}))
 
     def show_series(
-        self, series: Series, notes: Sequence[str], edits: list[Edit], findings: Sequence[Finding]
+        self, series: Series, notes: Sequence[str], recipe: Recipe, findings: Sequence[Finding]
     ) -> None:
         self._series, self._entries, colours = series, [], theme()
+        self._recipe, edits = recipe, corrections.edits_of(recipe, series)
         self.list.clear()
 
-        def add(text: str, colour: str, entry: Finding | list[Edit] | None = None) -> None:
+        def add(text: str, colour: str, entry: Entry = None) -> None:
             self._entries.append(entry)
             QListWidgetItem(text, self.list).setForeground(QColor(colour))
 
         for note in notes:
             add(note, colours.warning)
+        for rule in corrections.rescales_of(recipe, series):
+            add(f"You multiplied {rule.stretch} by {rule.factor:g}.", colours.accent, rule)
         if len(edits) > MOST_EDITS:
             add(f"You changed {len(edits):,} values.", colours.accent, edits)
         for edit in edits if len(edits) <= MOST_EDITS else ():
@@ -128,17 +132,21 @@ class Findings(QWidget):
             self.jumped.emit(
                 entry.first, entry.first if entry.sort == "unit change" else entry.last
             )
-            remedy = corrections.remedy(self._series, entry)
-            self.show_value(entry.first, remedy[0] if remedy else "")
+            remedy = corrections.remedy(self._recipe, self._series, entry)
+            self.show_value(entry.first, remedy.name if remedy else "")
         else:
             self.show_value(None, "Restore what was read" if entry else "")
 
     def _apply_remedy(self) -> None:
         entry, recipe = self._entries[self.list.currentRow()], self._loader.recipe
-        if isinstance(entry, list) and recipe:
+        if not recipe or self._loader.jobs.is_busy:
+            return
+        if isinstance(entry, list):
             self._loader.change(corrections.without(recipe, entry))
-        elif isinstance(entry, Finding) and (remedy := corrections.remedy(self._series, entry)):
-            self._edit(remedy[1])
+        elif isinstance(entry, Rescale):
+            self._loader.change(corrections.without_rescale(recipe, entry))
+        elif entry and (remedy := corrections.remedy(recipe, self._series, entry)):
+            self._loader.change(remedy.applied())
 
     def _correct(self) -> None:
         try:

@@ -112,9 +112,8 @@ class DataPage(QWidget):
     def _show_findings(
         self, document: Document, series: Series, found: tuple[Finding, ...]
     ) -> None:
-        edits = corrections.edits_of(document.dataset.recipe, series)
         notes = [*document.table.warnings, *series.warnings]
-        self.findings.show_series(series, notes, edits, found)
+        self.findings.show_series(series, notes, document.dataset.recipe, found)
         self.findings.setEnabled(True)
         self.plot.findings = found
         self.plot.repaint_soon()
