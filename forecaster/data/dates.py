@@ -1,5 +1,6 @@
 """A column of dates, with the order of day and month settled by all of its cells."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ def read_dates(
 ) -> DateColumn:
     """`order` is the user's word; `hint` counts only where the column leaves the order open."""
     digits = _digits(grid, rows, column)
+    if fiscal := _fiscal_years(grid, rows, column, digits):
+        return fiscal
     found = _ordered(grid, rows, column, digits, order, hint)
     if grid.stored is None or digits.unordered.all() or not digits.unordered.any():
         return found
@@ -67,6 +70,22 @@ def read_dates(
         return found
     note = "A spreadsheet had swapped day and month in some dates. They were swapped back."
     return DateColumn(swapped, found.order, note)
+
+
+def _fiscal_years(grid: Grid, rows: Positions, column: int, digits: Digits) -> DateColumn | None:
+    """2001/02 is a year, not February, where each number follows its year as this one does."""
+    year, month, _ = digits.numbers
+    dated, fits = year > 0, (year > 0) & ((year + 1) % 100 == month)
+    if fits.sum() < 0.8 * dated.sum() or len(np.unique(year[fits])) < 2:
+        return None
+    if not all(re.fullmatch(r"\W*\d{4}[-/]\d\d\W*", c) for c in grid.plain[rows[fits], column]):
+        return None
+    note = (
+        f"Dates such as {grid.quote(rows[fits.argmax()], column)} were read as fiscal years, "
+        "each on 1 January of the year in which it starts."
+    )
+    ones = np.ones_like(year)
+    return DateColumn(np.where(fits, dates_from(year, ones, ones), NAT), note=note)
 
 
 def _ordered(

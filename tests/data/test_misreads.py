@@ -92,3 +92,16 @@ def test_edits_and_sampling_do_not_distort_a_refresh(tmp_path):
     (change,) = refresh(dataset).changes
     assert change.revised == (("2023-03-13", 25, 2.4),)
     assert (change.added, change.removed) == (("2023-03-15",), ())
+
+
+@pytest.mark.parametrize("years", [range(2001, 2004), range(1998, 2016)])
+def test_fiscal_years_are_not_months(years):
+    text = "Year,Rate\n" + "".join(f"{year}/{(year + 1) % 100:02},2.5\n" for year in years)
+    table = read(text.encode(), Choices()).table
+    assert list(map(str, table.pick(None).dates)) == [f"{year}-01-01" for year in years]
+    assert "fiscal years" in table.warnings[0]
+
+
+def test_months_are_not_fiscal_years():
+    table = read(b"Month,Rate\n2001/02,2.5\n2001/03,2.6\n", Choices()).table
+    assert list(map(str, table.pick(None).dates)) == ["2001-02-01", "2001-03-01"]
