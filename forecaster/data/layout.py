@@ -1,7 +1,7 @@
 """Where the table is in a grid: its rows, its dates and the numbers that run beside them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -33,6 +33,7 @@ class Layout:
     notes: tuple[str, ...] = ()
     header_rows: tuple[int, ...] = ()
     keys: tuple[int, ...] = ()  # columns that split the rows into series
+    spare_dates: tuple[int, ...] = ()  # columns of dates that no values are paired with
 
     @property
     def date_columns(self) -> list[int]:
@@ -76,7 +77,9 @@ def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
         rows = rows if (grid.kind[: rows[0], columns] == Kind.TEXT).any() else rows[1:]
     _check_commas(grid, rows, columns)
     values = _paired(grid, rows, columns, date_columns)
-    return grid, Layout(across, rows, values, decoded.parts, (*decoded.notes, *notes))
+    layout = Layout(across, rows, values, decoded.parts, (*decoded.notes, *notes))
+    spare = tuple(column for column in date_columns if column not in layout.date_columns)
+    return grid, replace(layout, spare_dates=spare)
 
 
 def columns_named(grid: Grid, references: str, setting: str) -> list[int]:

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from forecaster.data import limits, longform
+from forecaster.data import limits, longform, omissions
 from forecaster.data.choices import Choices, Question
 from forecaster.data.dates import DateColumn, in_order, read_dates
 from forecaster.data.extract import Origin, extract
@@ -98,7 +98,7 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         question.args = (_turned(str(question), layout),)
         raise
     series, origins = extract(grid, layout, dated, numbers, choices, title)
-    warnings = [*layout.notes]
+    warnings = [*layout.notes, *omissions.rival_dates(grid, layout, dated)]
     for column, found in dated.items():
         warnings += _date_warnings(grid, layout, column, found, numbers)
     last = list(layout.values)[-1]

@@ -105,3 +105,11 @@ def test_fiscal_years_are_not_months(years):
 def test_months_are_not_fiscal_years():
     table = read(b"Month,Rate\n2001/02,2.5\n2001/03,2.6\n", Choices()).table
     assert list(map(str, table.pick(None).dates)) == ["2001-02-01", "2001-03-01"]
+
+
+def test_a_second_column_of_dates_is_named_only_where_it_differs():
+    header = "Value date,Fixing date,Rate\n"
+    table = table_of(header, lambda day: f"{day},{np.busday_offset(day, -2)},2.5")
+    assert table.pick(None).dates.tolist() == DAYS
+    assert '"Value date". Those in "Fixing date" differ, first in row 2' in table.warnings[0]
+    assert not table_of(header, lambda day: f"{day},{day:%d.%m.%Y},2.5").warnings

@@ -1,0 +1,43 @@
+"""Warnings about columns that were left out, but may be the ones that the user wants."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from forecaster.data.coded import heading_of
+from forecaster.data.dates import DateColumn, read_dates
+from forecaster.data.grid import Grid
+from forecaster.data.layout import Layout
+from forecaster.errors import ForecasterError
+
+
+def rival_dates(grid: Grid, layout: Layout, dated: dict[int, DateColumn]) -> Iterator[str]:
+    for column in layout.spare_dates:
+        used = min(dated, key=lambda each: abs(each - column))
+        dates, order, _ = dated[used]
+        try:
+            others = read_dates(grid, layout.rows, column, None, order).dates
+        except ForecasterError:
+            differ = grid.plain[layout.rows, column] != grid.plain[layout.rows, used]
+        else:
+            known = ~np.isnat(dates) & ~np.isnat(others)
+            if (others == dates.astype("datetime64[M]"))[known].all():
+                continue  # the month of each date
+            differ = known & (others != dates)
+        if differ.any():
+            yield (
+                f"The dates were taken from {_called(grid, layout, used)}. Those in "
+                f"{_called(grid, layout, column)} differ, first in row "
+                f"{layout.rows[differ.argmax()] + 1}. Choose the date column to use them."
+            )
+
+
+def _called(grid: Grid, layout: Layout, column: int) -> str:
+    heading = heading_of(grid, layout.rows[0], column)[:40]
+    return (
+        f'"{heading}"'
+        if heading
+        else f"line {column + 1}"
+        if layout.across
+        else f"column {column + 1}"
+    )
