@@ -270,6 +270,8 @@ def _value_columns(grid: Grid, rows: Positions, taken: set[int], choices: Choice
             or len(set(grid.plain[rows[kinds[:, column] == Kind.TEXT], column])) <= 2
         )
     ]
+    if taken and not columns:
+        columns = [column for column in np.flatnonzero(numbers > 1).tolist() if column not in taken]
     if not columns:
         raise ForecasterError("The table holds no column of numbers beside its dates.")
     return [

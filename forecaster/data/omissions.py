@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from forecaster.data import vocabulary
 from forecaster.data.coded import heading_of
 from forecaster.data.dates import DateColumn, read_dates
 from forecaster.data.grid import Grid
 from forecaster.data.layout import Layout
+from forecaster.data.spelling import Kind
 from forecaster.errors import ForecasterError
 
 
@@ -29,6 +31,21 @@ def rival_dates(grid: Grid, layout: Layout, dated: dict[int, DateColumn]) -> Ite
                 f"The dates were taken from {_called(grid, layout, used)}. Those in "
                 f"{_called(grid, layout, column)} differ, first in row "
                 f"{layout.rows[differ.argmax()] + 1}. Choose the date column to use them."
+            )
+
+
+def worded_columns(grid: Grid, layout: Layout) -> Iterator[str]:
+    """Columns that hold some numbers, but more text."""
+    used = {*layout.values, *layout.date_columns, *layout.date_parts, *layout.keys}
+    kinds = grid.kind[layout.rows]
+    numbers, texts = ((kinds == kind).sum(axis=0) for kind in (Kind.NUMBER, Kind.TEXT))
+    for column in np.flatnonzero((numbers > 0) & (texts > numbers)).tolist():
+        heading = heading_of(grid, layout.rows[0], column)
+        is_remark = vocabulary.NOTE.make_up(heading) or vocabulary.ATTRIBUTE.make_up(heading)
+        if column not in used and not is_remark:
+            yield (
+                f"The numbers in {_called(grid, layout, column)} were left out: {numbers[column]}, "
+                f"among {texts[column]} cells of text. Name it in the value columns to read them."
             )
 
 

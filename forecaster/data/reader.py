@@ -99,6 +99,8 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         raise
     series, origins = extract(grid, layout, dated, numbers, choices, title)
     warnings = [*layout.notes, *omissions.rival_dates(grid, layout, dated)]
+    if not choices.value_columns:
+        warnings += list(omissions.worded_columns(grid, layout))[:5]
     for column, found in dated.items():
         warnings += _date_warnings(grid, layout, column, found, numbers)
     last = list(layout.values)[-1]

@@ -113,3 +113,14 @@ def test_a_second_column_of_dates_is_named_only_where_it_differs():
     assert table.pick(None).dates.tolist() == DAYS
     assert '"Value date". Those in "Fixing date" differ, first in row 2' in table.warnings[0]
     assert not table_of(header, lambda day: f"{day},{day:%d.%m.%Y},2.5").warnings
+
+
+def test_numbers_below_many_remarks_do_not_vanish():
+    def cell(day):
+        return f"not fixed on {day:%A}" if day.day < 22 else 3.5
+
+    table = table_of("Date,Old,New\n", lambda day: f"{day},2.5,{cell(day)}")
+    assert 'in "New" were left out: 3' in table.warnings[0]
+    named = table_of("Date,Old,New\n", lambda day: f"{day},2.5,{cell(day)}", value_columns="New")
+    alone = table_of("Date,New\n", lambda day: f"{day},{cell(day)}")
+    assert list(named.pick("New").values) == list(alone.pick("New").values) == [3.5] * 3
