@@ -86,6 +86,11 @@ def _problem(old: Reading, new: Reading) -> str | None:
             return "The file has changed shape: its dates have come or gone."
         if before.unit_stated and after.unit_stated and before.unit != after.unit:
             return f'The file has changed: "{before.name}" is now in {after.unit}.'
+        if factor := _rescaled_by(before, after):
+            return (
+                f'The file has changed in unit: the values of "{before.name}" are {factor:g} '
+                "times what they were. Open it anew to use them."
+            )
         if _keys(after)[-1] < _keys(before)[-1]:
             return f'The file seems half-written: "{before.name}" now ends at {_keys(after)[-1]}.'
         # A moving window drops about as many old rows as it gains new ones.
@@ -95,6 +100,18 @@ def _problem(old: Reading, new: Reading) -> str | None:
     if old.guessed.value_columns != new.guessed.value_columns and not old.layout.header_rows:
         return "The file has changed shape: it has other columns, and no header to tell them by."
     return None
+
+
+def _rescaled_by(old: Series, new: Series) -> float | None:
+    """The power of ten between nearly all the values that both have, allowing for rounding."""
+    _, here, there = np.intersect1d(_keys(old), _keys(new), True, return_indices=True)
+    before, after = np.abs(old.values[here]), np.abs(new.values[there])
+    both = (before > 0) & (after > 0)
+    if both.sum() < 2:
+        return None
+    powers = np.log10(after[both]) - np.log10(before[both])
+    power = np.rint(np.median(powers))
+    return float(10**power) if power and np.mean(np.abs(powers - power) < 0.05) >= 0.8 else None
 
 
 def _keys(series: Series) -> np.ndarray:

@@ -120,6 +120,8 @@ def test_refresh_remembers_the_order_of_day_and_month(path):
         (ROWS.rsplit("\n", 2)[0] + "\n", "half-written"),
         ("Date,Rate\n20/03/2023,2.20\n19/03/2023,2.19\n", "half-written"),
         (ROWS.replace("Rate", "Volume"), "changed shape"),
+        (ROWS.replace(",2.", ",0.02"), "changed in unit.* 0.01 times"),
+        (ROWS.replace(",2.", ",2") + "20/03/2023,220\n", "changed in unit.* 100 times"),
     ],
 )
 def test_refresh_refuses_a_bad_source(path, text, cause):
