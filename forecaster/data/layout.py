@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
+from forecaster.data.carried import with_carried_dates
 from forecaster.data.choices import Choices
 from forecaster.data.coded import Decoded, decode_dates, heading_of
 from forecaster.data.grid import Grid, Positions
@@ -67,6 +68,8 @@ def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
         date_columns, anchors = [], usable & (grid.kind == Kind.NUMBER).any(axis=1)
     else:
         date_columns = _date_columns(grid, usable, primary, choices)
+        if len(date_columns) == 1:
+            grid = with_carried_dates(grid, usable, date_columns[0])
         anchors = usable & (grid.kind[:, date_columns] == Kind.DATE).any(axis=1)
     rows, notes = _block(grid, anchors, primary, choices)
     columns = _value_columns(grid, rows, {*date_columns, *decoded.parts}, choices)

@@ -1,5 +1,6 @@
 """A column of numbers, with its decimal mark settled by all of its cells."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -33,6 +34,9 @@ def scan_numbers(grid: Grid, rows: Positions, column: int) -> Numbers:
     for shape, group in grid.by_shape(rows[typed], column, Kind.NUMBER):
         form, at = number_shape(shape), typed[group]
         assert form is not None
+        # A triangle is the Japanese minus, unless others point down: then they show direction.
+        if re.search("[▲△]", shape) and re.search("[▼▽]", "".join(grid.shapes)):
+            values[at] = np.abs(values[at])
         if form.unit:
             units[form.unit] = units.get(form.unit, 0) + len(at)
         # No thousands start with a zero.

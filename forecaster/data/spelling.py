@@ -24,15 +24,15 @@ class Kind(IntEnum):
 
 MISSING = re.compile(
     r"[-._*?:/…]+|n[./ ]?[adc]\.?|nan|nat|null|none|nil|missing|<na>|no data|not available"
-    r"|#n/a.*|#[a-z/9]+[!?]|#nv|#+",
+    r"|: [a-z]{1,2}|#n/a.*|#[a-z/9]+[!?]|#nv|#+",
     re.IGNORECASE,
 )
 NUMBER = re.compile(
-    r"""[\s'"=]* (?P<open>\()? [$€£¥]?\s? (?P<sign>[-+])? \s?[$€£¥]?
+    r"""[\s'"=]* (?P<open>\()? [$€£¥]?\s? (?P<sign>[-+▲△▼▽])? \s?[$€£¥]?
     (?P<body> (?: 9{1,3} (?P<group>[,.'\ ]) (?:9{2,3}(?P=group))* 999 (?: (?!(?P=group))[.,]9* )?
                 | 9+ (?:[.,]9*)? | [.,]9+ ) (?:e[-+]?9{1,3})? )
     (?P<minus>-)? \s? (?P<unit>%|bps?|pct)? [$€£¥]? (?(open)\)) (?P<after>%)?
-    (?: \s?(?:\*+|†|[(\[][a-z]{1,2}[)\]]) | \s?[pre] )? [\s"]*""",
+    (?: \s?(?:\*+|†|[(\[][a-z]{1,2}[)\]]) | \s?[pre] | \s(?P<flag>(?-i:(?!bn)[a-fnprsuz]{1,3})) )? [\s"]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -51,13 +51,15 @@ def number_shape(shape: str) -> NumberShape | None:
     if not match:
         return None
     marks = re.findall("[.,]", match["body"])
+    if match["flag"] and not marks and match["flag"] not in ("b", "c", "f", "u"):
+        return None  # "7 d" is a tenor
     mark = marks[-1] if marks else ""
     if marks.count(mark) > 1:
         mark = "," if mark == "." else "."
     unit = (match["unit"] or match["after"] or "").lower()
     return NumberShape(
         match.span("body"),
-        negative=bool(match["sign"] == "-" or match["open"] or match["minus"]),
+        negative=bool(match["sign"] not in (None, "+") or match["open"] or match["minus"]),
         mark=mark,
         doubtful=bool(re.fullmatch("9{1,3}[.,]999", match["body"])),
         unit="basis points" if unit.startswith("bp") else unit and "percent",
@@ -90,8 +92,11 @@ FILLER = re.compile(
     r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|tu|we|su"
     r"|mo|di|mi|do|fr|sa|so|ma|wo|vr|za|zo"
     r"|(mon|diens|donners|frei|sams|sonn)tag|mittwoch|(lun|mar|mercre|jeu|vendre|same)di|dimanche"
+    r"|lun|mer|jeu|ven|sam|dim|(man|tis|ons|tors?|fre|lor|son)(dag)?"
     r"|st|nd|rd|th|er|de|of|[年月日년월일火水木金土]"
 )
+# The French "mar." is no month where a whole date follows it.
+TUESDAY = re.compile(r"\s*mar\.?,?\s(9+[-/.]9+[-/.]9|9+(er)?[ -][^\W\d])", re.IGNORECASE)
 # The year before the first of each Japanese era.
 ERAS = {"s": 1925, "昭和": 1925, "h": 1988, "平成": 1988, "r": 2018, "令和": 2018}
 PERIOD_MONTHS = {"m": 1, "q": 3, "t": 3, "h": 6, "s": 6}
@@ -129,6 +134,8 @@ def date_shape(shape: str) -> DateShape | None:
     words = [word_of(word) for word in re.findall(r"[^\W\d_]+", shape)]
     marked = any(word in "年년" for word in words)
     words = [word for word in words if not FILLER.fullmatch(word)]
+    if words[:1] == ["mar"] and TUESDAY.match(shape) and len(words) + len(spans) == 4:
+        del words[0]
     if sizes == "8" and timed and not words:
         at = spans[0][0]
         return DateShape("ymd", ((at, at + 4), (at + 4, at + 6), (at + 6, at + 8)))

@@ -117,7 +117,10 @@ def _guess_separator(lines: list[str]) -> str:
     tabs = {line.count("\t") for line in sample}
     if len(tabs) == 1 and 0 not in tabs and not any("  " in line for line in sample):
         present = [name for name in present if name != "spaces"]  # they stand inside the cells
-    scores = {name: _recognised(_split(sample, name)) for name in present}
+    splits = {name: _split(sample, name) for name in present}
+    # A whole line such as "Mar 2023,1" can pass for a date, which leaves no values.
+    valued = [name for name in present if _has_number(splits[name])]
+    scores = {name: _recognised(splits[name]) for name in valued or present}
     scores["none"] = _recognised(_split(sample, "none"), (Kind.NUMBER,))
     best = max(scores, key=scores.__getitem__)
     if scores[best] == scores["none"] > 0 and not _recognised(
@@ -134,6 +137,10 @@ def _recognised(
 ) -> int:
     shapes = (plain(cell).strip().translate(NINES) for row in rows for cell in row)
     return sum(len(shape) for shape in shapes if kind_of(shape) in kinds)
+
+
+def _has_number(rows: Sequence[Sequence[str]]) -> bool:
+    return any(_recognised([row], (Kind.NUMBER,)) for row in rows)
 
 
 def _two_columns(sample: list[str]) -> bool:
