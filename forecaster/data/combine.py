@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from forecaster.data.choices import Choices
-from forecaster.data.cleaning import clean
+from forecaster.data.cleaning import Values, clean
+from forecaster.data.dates import Dates
 from forecaster.data.headers import distinct_names
 from forecaster.data.recipe import Edit, Rescale, Sampling, day_of
 from forecaster.data.series import IN_PERCENT, Series, folded
@@ -93,7 +94,13 @@ def rescaled(series: Series, rule: Rescale) -> Series:
     shift = 10.0 ** (13 - np.floor(np.log10(np.abs(scaled).clip(1e-9))))
     values[inside] = np.rint(scaled * shift) / shift
     note = f"{rule.stretch.capitalize()} were multiplied by {rule.factor:g}."
-    return reconsidered(series, replace(series, values=values, warnings=(*series.warnings, note)))
+    return _changed(series, values, series.dates, [note])
+
+
+def _changed(series: Series, values: Values, dates: Dates | None, notes: list[str]) -> Series:
+    warnings, edit_notes = (*series.warnings, *notes), (*series.edit_notes, *notes)
+    changed = replace(series, values=values, dates=dates, warnings=warnings, edit_notes=edit_notes)
+    return reconsidered(series, changed)
 
 
 def edited(series: Series, edits: Sequence[Edit]) -> Series:
@@ -102,7 +109,7 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
         return series
     values, dates = series.values.copy(), series.dates
     added: dict[np.datetime64, float] = {}
-    notes = []
+    notes, missed = [], []
     for at, value in {edit.at: edit.value for edit in edits}.items():
         position = position_at(series, at)
         if position is not None:
@@ -113,7 +120,7 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
             added[np.datetime64(day_of(at))] = value
             notes.append(f"{value:.10g} was added at {at}.")
         else:
-            notes.append(f"There is no observation at {at} to edit.")
+            missed.append(at)
     if dates is not None and added:
         dates, values = np.append(dates, list(added)), np.append(values, list(added.values()))
     cleaned = clean(series.name, values, dates, Choices(zeros="keep"))
@@ -121,9 +128,11 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
         raise ForecasterError(f'Every value of "{series.name}" is excluded.')
     if len(notes) > 4:
         notes[3:] = [f"{len(notes) - 3:,} more values were edited."]
-    warnings = (*series.warnings, " ".join(notes))
-    changed = replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
-    return reconsidered(series, changed)
+    if missed:
+        more = f", nor at {len(missed) - 1:,} more" if missed[1:] else ""
+        warning = f"There is no observation at {missed[0]} to edit{more}."
+        series = replace(series, warnings=(*series.warnings, warning))
+    return _changed(series, cleaned.values, cleaned.dates, [" ".join(notes)] if notes else [])
 
 
 def spread_of(first: Series, second: Series, name: str = "") -> Series:

@@ -25,6 +25,7 @@ class Series:
     warnings: tuple[str, ...] = ()  # what reading did to this series, for the user
     labels: tuple[str, ...] = ()  # its header cells; each can stand for the name
     unit_stated: bool = False  # by the file or the user; otherwise the unit is a proposal
+    edit_notes: tuple[str, ...] = ()  # those of the warnings that only repeat the user's edits
 
     def name_of(self, position: int) -> str:
         """An observation's ISO date, or in an undated series its number from 1."""

@@ -230,3 +230,20 @@ def test_a_range_without_dates_leaves_its_controls_in_view(user, show, rates):
     assert "No observation" in user.window.problem.text()
     assert start.isVisible()
     assert not start.text()
+
+
+def test_the_page_offers_and_lists_nothing_needless(user, rates, tmp_path):
+    rates.to_excel(tmp_path / "rates.xlsx")
+    user.drop(tmp_path / "rates.xlsx")
+    user.keys("Ctrl+2")
+    user.settle()
+    page = user.window.data
+    fields, minus = page.sources.form.fields, page.series.minus
+    shown = [fields[name].isVisible() for name in ("sheet", "encoding", "separator")]
+    assert shown == [True, False, False]
+    assert [minus.itemText(at) for at in range(1, minus.count())] == ["Long"]
+    click_item(user, page.table, page.table.model().index(3, 1))
+    user.click(page.findings.exclude)
+    user.settle()
+    listed = page.findings.list.findItems("excluded", Qt.MatchFlag.MatchContains)
+    assert [item.text() for item in listed] == ["You excluded 2021-01-06."]

@@ -12,6 +12,8 @@ from forecaster.errors import ForecasterError
 from forecaster.ui.fields import Picker, Rows
 from forecaster.ui.text import Label, pass_undo
 
+TEXT_ONLY = ("encoding", "separator")  # of no use for a workbook
+
 
 class ChoiceForm(QWidget):
     edited = Signal(object)
@@ -53,10 +55,12 @@ class ChoiceForm(QWidget):
                 field.show_items(
                     [unset[name], *options], options.index(chosen) + 1 if chosen in options else 0
                 )
-                self._rows.setRowVisible(field, bool(options))
             elif not field.isModified():
                 field.setText("" if chosen is None else str(chosen))
                 field.setPlaceholderText(unset[name])
+            # A choice that was made stays in view, so that it can be taken back.
+            is_idle = bool(sheets) and name in TEXT_ONLY and chosen is None
+            self._rows.setRowVisible(field, bool(sheets) if name == "sheet" else not is_idle)
             self.problems[name].say("")
 
     def _picked(self, name: str, index: int) -> None:

@@ -112,7 +112,10 @@ class DataPage(QWidget):
     def _show_findings(
         self, document: Document, series: Series, found: tuple[Finding, ...]
     ) -> None:
-        notes = [*document.table.warnings, *series.warnings]
+        notes = [
+            *document.table.warnings,
+            *(w for w in series.warnings if w not in series.edit_notes),
+        ]
         self.findings.show_series(series, notes, document.dataset.recipe, found)
         self.findings.setEnabled(True)
         self.plot.findings = found

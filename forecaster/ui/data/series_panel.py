@@ -61,7 +61,8 @@ class SeriesPanel(QWidget):
         self._series, dataset = document.series, document.dataset
         series, names = document.series, [each.name for each in dataset.table.series]
         self.series.show_items(names, document.column)
-        self.minus.show_items(["minus another series…", *names], 0)
+        others = [name for name in names if name != series.name]
+        self.minus.show_items(["minus another series…", *others], 0)
         self.minus.setEnabled(len(names) > 1)
         self._spread = dataset.spreads.get(series.name)
         self.drop_spread.setVisible(self._spread is not None)
