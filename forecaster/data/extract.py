@@ -11,7 +11,7 @@ from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
 from forecaster.data.dates import DateColumn
 from forecaster.data.grid import Grid, Positions
-from forecaster.data.headers import Header, captions, distinct_names, read_headers
+from forecaster.data.headers import Header, captions, distinct_names, name_in_row, read_headers
 from forecaster.data.layout import Layout
 from forecaster.data.numbers import Numbers
 from forecaster.data.series import Series, Unit
@@ -53,7 +53,8 @@ def extract(
         for column, by in layout.values.items():
             name, labels = headers[column]
             if len(headers) == 1:
-                name = key or name or title
+                is_vague = column in generic and not key
+                name = (name_in_row(grid, layout, constant) if is_vague else key) or name or title
             else:
                 name = f"{key} {name or f'Column {column + 1}'}".strip()
             header = Header(name, (*labels, *about) if column in described else labels)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecaster.data import vocabulary
+from forecaster.data.coded import heading_of
 from forecaster.data.grid import Grid
 from forecaster.data.layout import TOP, Layout
 from forecaster.data.series import folded
@@ -15,6 +16,7 @@ from forecaster.data.spelling import Kind
 from forecaster.data.units import is_unit
 
 DEEPEST = 30  # header rows
+SHORT = 60  # characters in a title that can serve as a name
 
 
 class Header(NamedTuple):
@@ -57,6 +59,8 @@ def read_headers(grid: Grid, layout: Layout) -> dict[int, Header]:
     # The best row that names every column apart; failing that, the fewest rows that do.
     alone = [row for row in ranked[:3] if all(own[row]) and _distinct([own[row]]) == len(columns)]
     chosen = alone[:1] or ranked[:1]
+    if chosen and all(map(_is_code, own[chosen[0]])):
+        chosen = [row for row in rows if _holds_titles(grid, layout, row, own[row])][:1] or chosen
     for row in ranked[1:]:
         before = [spread[r] for r in chosen]
         if _distinct([*before, spread[row]]) > _distinct(before):
@@ -68,6 +72,28 @@ def read_headers(grid: Grid, layout: Layout) -> dict[int, Header]:
         labels = [own[row][at] for row in rows] + legend.get(name, [])
         headers[column] = Header(name, tuple(dict.fromkeys(filter(None, labels))))
     return headers
+
+
+def _is_code(cell: str) -> bool:
+    return " " not in cell and (cell.isupper() or bool(re.search(r"[\d._]", cell)))
+
+
+def _holds_titles(grid: Grid, layout: Layout, row: int, cells: list[str]) -> bool:
+    """Whether a row gives each column a short title of its own."""
+    stub = grid.label(row, min(layout.date_columns, default=0))
+    is_short = all(0 < len(cell) <= SHORT for cell in cells)
+    return is_short and len(set(cells)) == len(cells) and vocabulary.READABLE.make_up(stub)
+
+
+def name_in_row(grid: Grid, layout: Layout, columns: Sequence[int]) -> str:
+    """The short title, or else the code, that `columns` repeat beside each value of a series."""
+    row = layout.rows[0]
+    for words in (vocabulary.READABLE, vocabulary.CODE):
+        for column in columns:
+            cell = grid.label(row, column)
+            if len(cell) <= SHORT and words.make_up(heading_of(grid, row, column)):
+                return cell
+    return ""
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -37,6 +37,7 @@ OTHER_DATE = Words(
     r"maturity|expir\w+|settle\w*|updated?|publi\w+|revis\w+|released?|realtime|vintage|issued?"
 )
 TITLE = Words("title|titre|titel|titulo|name|nom|security|series|description|ticker|symbol")
+READABLE = Words("(series )?(title|titre|titel|titulo|name|nom|label|description)")
 ABOUT = Words(
     "units?|einheit|unite|unidad|multiplier|magnitude|dimension|currency|frequency|source|notes?"
     "|stand|updated?|release|decimals|comments?|kommentar|start|end|adjustment|format"
@@ -44,6 +45,7 @@ ABOUT = Words(
 UNIT = Words("units?|einheit|unite|unidad|unita|unit measure|uom|単位")
 GENERIC = Words("(obs )?values?|wert|valeur|valor|px last|last price")
 KEY = Words("series|series (id|name|key)|ticker|symbol|tenor|maturity|term|instrument|country|id")
+CODE = Words("(series )?(key|id|code)|series|ticker|symbol")
 # Numbers that describe a row, as in the SDMX standard, and are not observations.
 ATTRIBUTE = Words(
     r"decimals|unit mult|(\w+ )*(id|flags?|status|footnotes?)|coordinate|week|weekday|time"

@@ -63,7 +63,7 @@ LAYOUTS = {
     ),
     "statistical attributes": (
         f"KEY,TIME_PERIOD,OBS_VALUE,OBS_STATUS,DECIMALS,UNIT_MULT\nX.Y,{A},2.5,A,3,0\nX.Y,{B},2.75,A,3,0",
-        {"OBS_VALUE": {A: 2.5, B: 2.75}},
+        {"X.Y": {A: 2.5, B: 2.75}},
     ),
     "dates across": (
         ",01/03/2023,02/03/2023,14/03/2023\n1w,0.125,0.126,0.127\n9m,0.2,,0.4",

@@ -56,3 +56,11 @@ def test_short_weekdays(form, weekdays):
 def test_months_beside_whole_numbers(header):
     series = table_of([*header, "Mar 2023,1", "Apr 2023,2", "May 2023,12"]).pick(None)
     assert observed(series) == {"2023-03-01": 1, "2023-04-01": 2, "2023-05-01": 12}
+
+
+@pytest.mark.parametrize(("title", "name"), [("Call rate", "Call rate"), ("Call rate" * 9, "X.1")])
+def test_a_short_title_names_a_series_and_its_code_still_picks_it(title, name):
+    long = ["KEY,TIME_PERIOD,OBS_VALUE,TITLE", *(f"X.1,{day},2.5,{title}" for day in DAYS)]
+    wide = [f"Title,{title},Bills", "Series ID,X.1,X.2", *(f"{day},2.5,3.5" for day in DAYS)]
+    for table in map(table_of, (long, wide)):
+        assert table.pick("X.1").name == table.pick(title).name == name
