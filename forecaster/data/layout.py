@@ -21,6 +21,7 @@ Mask = NDArray[np.bool_]
 Role = Literal["header", "date", "value", "key"]
 STATISTICS = 12  # rows in a block of highs and lows, at most
 TOP = 200  # rows in which a header is looked for
+EMPTY = "The file is empty. Download or save it again, or choose another file."
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Layout:
 def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
     """The layout, and the grid turned so that its dates run down and are spelt out."""
     if not source.kind.any():
-        raise ForecasterError("The file is empty.")
+        raise ForecasterError(EMPTY)
     if not (source.kind == Kind.NUMBER).any():
         raise ForecasterError("The table holds no numbers.")
     across, decoded, primary = _find_dates(source, choices)

@@ -15,7 +15,7 @@ from forecaster.data.headers import (
     header_rows,
     order_hint,
 )
-from forecaster.data.layout import Layout, find_layout
+from forecaster.data.layout import EMPTY, Layout, find_layout
 from forecaster.data.numbers import Numbers, read_numbers
 from forecaster.data.series import Series, Table
 from forecaster.data.spelling import Kind
@@ -60,7 +60,7 @@ def grids_of(content: bytes, choices: Choices) -> list[Grid]:
     """The raw cells, which can be shown even where no series can be read from them."""
     limits.check_bytes(len(content))
     if not content.strip(b" \t\r\n\xef\xbb\xbf\xff\xfe"):
-        raise ForecasterError("The file is empty.")
+        raise ForecasterError(EMPTY)
     for magic, called in OTHER_FORMATS.items():
         if content.startswith(magic):
             raise ForecasterError(f"The file is {called}, not text or a workbook.")

@@ -115,7 +115,7 @@ def test_refresh_remembers_the_order_of_day_and_month(path):
     ("text", "cause"),
     [
         (None, "no such file"),
-        ("", "empty"),
+        ("", "empty. Download or save it again"),
         (ROWS + "20/03/2023,2.", "half-written"),
         (ROWS.rsplit("\n", 2)[0] + "\n", "half-written"),
         ("Date,Rate\n20/03/2023,2.20\n19/03/2023,2.19\n", "half-written"),
