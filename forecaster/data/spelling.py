@@ -32,7 +32,8 @@ NUMBER = re.compile(
     (?P<body> (?: 9{1,3} (?P<group>[,.'\ ]) (?:9{2,3}(?P=group))* 999 (?: (?!(?P=group))[.,]9* )?
                 | 9+ (?:[.,]9*)? | [.,]9+ ) (?:e[-+]?9{1,3})? )
     (?P<minus>-)? \s? (?P<unit>%|bps?|pct)? [$€£¥]? (?(open)\)) (?P<after>%)?
-    (?: \s?(?:\*+|†|[(\[][a-z]{1,2}[)\]]) | \s?[pre] | \s(?P<flag>(?-i:(?!bn)[a-fnprsuz]{1,3})) )? [\s"]*""",
+    (?: \s?(?:\*+|†|[(\[][a-z]{1,2}[)\]]) | \s?[pre]
+      | \s(?P<flag>(?-i:(?!bn)[a-fnprsuz]{1,3})) )? [\s"]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 
