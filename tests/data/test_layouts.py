@@ -362,10 +362,10 @@ def test_cells_know_their_role_and_values_their_cell():
 def test_a_column_is_picked_by_any_header_cell():
     table = table_of(f"Name,Bill,Bill long,Bond\nDate,B3,B30,N10\n{A},1,2,3")
     assert [table.pick(name).name for name in ("b3", "BILL", "long", "n1")] == [
-        "B3",
-        "B3",
-        "B30",
-        "N10",
+        "Bill",
+        "Bill",
+        "Bill long",
+        "Bond",
     ]
     for unclear in (None, "bil", "swap"):
         with pytest.raises(ForecasterError, match="B3\n  B30"):
