@@ -20,6 +20,7 @@ STATED: dict[Unit, vocabulary.Words] = {
 # "Cut by 25 basis points" and "a 5% coupon" say nothing of the values.
 AMOUNT = re.compile(r"\b[0-9]{1,3}(%| basis points| ?bps?\b| percent)")
 DAILY_MOVE = 0.0008  # as a fraction; few rates move more on an average day
+LONGEST_FLOOR = 15 * 365  # days for which a rate may stay near zero
 GUESS = "The values were taken as {}. This is a guess: set the unit on the Data page or by --unit."
 DOUBTS: dict[Unit | None, str] = {
     "fraction": GUESS.format("fractions, so 0.05 means 5 %"),
@@ -67,16 +68,19 @@ def _finer_than(values: NDArray[np.float64], decimals: int) -> bool:
 
 
 def _behaves_as_fraction(series: Series) -> bool:
-    """Whether small values are too finely written for percent, or cover a cycle in small steps."""
+    """Whether small values are too fine or too lasting for percent, or cover a cycle of rates."""
     values = series.values
     if len(values) < 2 or not _finer_than(values, 3):  # a fraction needs four to show a bp
         return False
-    days = 1.0 if series.dates is None else np.median(np.diff(series.dates).astype(np.float64))
+    days = np.ones(1) if series.dates is None else np.diff(series.dates).astype(np.float64)
+    if days.sum() > LONGEST_FLOOR:
+        return True
     step = np.abs(np.diff(values)).mean()
-    if step > DAILY_MOVE * np.sqrt(days):
+    if step > DAILY_MOVE * np.sqrt(np.median(days)):
         return False
-    cycle = np.ptp(np.quantile(values, [0.05, 0.95]))
-    return _finer_than(values, 5) or _size(values) < 0.005 or cycle >= max(0.02, 10 * step)
+    low, middle, high = np.quantile(values, [0.05, 0.5, 0.95])
+    is_cycle = high - low >= max(0.02, 10 * step) and middle < 0.06
+    return bool(is_cycle or _finer_than(values, 5) or _size(values) < 0.005)
 
 
 def with_proposal(series: Series, unit: Unit | None) -> Series:

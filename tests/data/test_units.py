@@ -40,6 +40,7 @@ def first_of(recipe):
         ({"A": (0.08 + 0.001 * NOISE).round(3)}, "percent", "small enough"),
         ({"A": FLOOR}, "percent", "small enough"),
         ({"A": np.append(FLOOR[:240], [0.1947] * 10)}, "percent", "small enough"),
+        ({"A": np.linspace(0.07, 0.13, 250).round(5)}, "percent", "small enough"),
         ({"A": FLOOR, "B": CYCLE.round(2)}, "percent", None),
         ({"A": (CYCLE / 100).round(4)}, "fraction", "as fractions"),
         ({"A": (0.05 + 0.0001 * NOISE).round(7)}, "fraction", "as fractions"),
@@ -107,3 +108,8 @@ def test_a_rescale_takes_in_corrections_and_refreshed_rows(tmp_path):
     values = refresh(dataset).dataset.table.pick(None).values
     assert (values[200], values[-1]) == (4.11, CYCLE.round(2)[-1])
     assert corrections.without_rescale(dataset.recipe, *dataset.recipe.rescales).edits == edits
+
+
+def test_no_rate_stays_near_zero_for_decades():
+    text = "".join(f"{year}-06-30,{value}\n" for year, value in enumerate(FLOOR[:20], 1990))
+    assert read(text.encode(), Choices()).table.pick(None).unit == "fraction"
