@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
 from forecaster.data.coded import heading_of
-from forecaster.data.grid import Grid
+from forecaster.data.grid import Grid, Positions
 from forecaster.data.spelling import Kind
 
 WIDEST = 20  # columns that are examined
@@ -21,18 +21,21 @@ def with_carried_dates(grid: Grid, usable: NDArray[np.bool_], column: int) -> Gr
     rows = np.flatnonzero(dated[leader])
     if 3 * blank[rows].sum() < max(len(rows), 1):
         return grid
-    for key in range(min(grid.kind.shape[1], WIDEST)):
-        kinds = grid.kind[rows, key]
-        is_key = vocabulary.KEY.within(heading_of(grid, rows[0], key))
-        if key == column or (kinds > Kind.BLANK if is_key else kinds == Kind.TEXT).mean() < 0.8:
-            continue
-        named = rows[kinds > Kind.BLANK]
-        names = grid.plain[named, key].tolist()
+    keys = [key for key in range(min(grid.kind.shape[1], WIDEST)) if _names_rows(grid, rows, key)]
+    for tried in (*([key] for key in keys), keys) if keys else ():
+        named = rows[grid.kind[rows][:, tried].all(axis=1)]
+        names = list(map(tuple, grid.plain[named][:, tried].tolist()))
         counts = Counter(names)
         is_distinct = len(set(zip(leader[named].tolist(), names, strict=True))) == len(names)
-        if is_distinct and len(counts) <= 0.7 * len(names):
+        if is_distinct and 0 < len(counts) <= 0.7 * len(names):
             # A name that occurs once, such as "Average" at the foot, is of no group.
             filled = named[blank[named] & np.array([counts[name] > 1 for name in names])]
             if len(filled):
                 return grid.with_cells(filled, column, grid.plain[leader[filled], column].tolist())
     return grid
+
+
+def _names_rows(grid: Grid, rows: Positions, column: int) -> bool:
+    kinds = grid.kind[rows, column]
+    is_key = vocabulary.KEY.within(heading_of(grid, rows[0], column))
+    return bool((kinds > Kind.BLANK if is_key else kinds == Kind.TEXT).mean() >= 0.8)

@@ -127,6 +127,9 @@ def _find_dates(source: Grid, choices: Choices) -> tuple[bool, Decoded, int | No
             column = _likeliest(decoded.grid, numbered) if chosen is None else chosen
             count = len(set(decoded.grid.plain[numbered, column][dated[:, column]]))
             enough = count > 2 or 3 * dated[:, column].sum() >= numbered.sum()
+            if count == 2 and not enough:  # two groups of rows, each with one date
+                first = np.flatnonzero(numbered)[dated[:, column].argmax()]
+                enough = vocabulary.DATE.make_up(heading_of(decoded.grid, first, column))
             if across and len(grids) > 1:
                 enough = enough and count > 1 + coded and not (coded and most > 1)
             if enough and count > most:

@@ -64,3 +64,9 @@ def test_a_short_title_names_a_series_and_its_code_still_picks_it(title, name):
     wide = [f"Title,{title},Bills", "Series ID,X.1,X.2", *(f"{day},2.5,3.5" for day in DAYS)]
     for table in map(table_of, (long, wide)):
         assert table.pick("X.1").name == table.pick(title).name == name
+
+
+def test_two_groups_whose_rows_are_named_in_two_columns():
+    group = "{},EUR,ON,1.1\n,EUR,1W,1.2\n,USD,ON,1.3\n,USD,1W,1.4"
+    table = table_of(["Date,Currency,Tenor,Rate", *map(group.format, DAYS[:2])])
+    assert observed(table.pick("USD 1W")) == dict.fromkeys(DAYS[:2], 1.4)
