@@ -368,7 +368,7 @@ def test_a_column_is_picked_by_any_header_cell():
         "Bond",
     ]
     for unclear in (None, "bil", "swap"):
-        with pytest.raises(ForecasterError, match="B3\n  B30"):
+        with pytest.raises(ForecasterError, match="Bill\n  Bill long"):
             table.pick(unclear)
 
 
