@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from forecaster.data.choices import Choices
-from forecaster.data.cleaning import clean
+from forecaster.data.cleaning import Values, clean
+from forecaster.data.dates import Dates
 from forecaster.data.headers import distinct_names
-from forecaster.data.recipe import Edit, Sampling, day_of
+from forecaster.data.recipe import Edit, Rescale, Sampling, day_of
 from forecaster.data.series import IN_PERCENT, Series, folded
-from forecaster.data.units import proposed_unit
+from forecaster.data.units import reconsidered, without_doubts
 from forecaster.errors import ForecasterError
 
 
@@ -61,8 +62,9 @@ def _continued(first: Series, second: Series, repeats: str | None) -> Series:
         dates = np.concatenate([first.dates, second.dates])
     values = np.concatenate([first.values, second.values])
     cleaned = clean(first.name, values, dates, Choices(repeats=repeats, zeros="keep"))
-    warnings = (*first.warnings, *second.warnings, *notes, *cleaned.warnings)
-    return replace(first, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    warnings = (*first.warnings, *without_doubts(second.warnings), *notes, *cleaned.warnings)
+    whole = replace(first, values=cleaned.values, dates=cleaned.dates, warnings=warnings)
+    return reconsidered(first, whole)
 
 
 def position_at(series: Series, at: str) -> int | None:
@@ -74,13 +76,40 @@ def position_at(series: Series, at: str) -> int | None:
     return position if position < len(series.dates) and series.dates[position] == day else None
 
 
+def rescaled(series: Series, rule: Rescale) -> Series:
+    places = np.arange(1, len(series.values) + 1) if series.dates is None else series.dates
+    inside = np.ones(len(places), bool)
+    for at, beyond in ((rule.start, np.less), (rule.end, np.greater)):
+        if at and series.dates is None and not at.isdecimal():
+            raise ForecasterError(f'"{series.name}" has no dates: give numbers.', "rescale")
+        if at:
+            place = int(at) if series.dates is None else np.datetime64(day_of(at, "rescale"))
+            inside &= ~beyond(places, place)
+    if not inside.any():
+        note = f"Nothing was multiplied: the series has none of {rule.stretch}."
+        return replace(series, warnings=(*series.warnings, note))
+    values = series.values.copy()
+    scaled = values[inside] * rule.factor
+    # Rounding to 14 digits removes the binary residue, so that 0.07 times 100 is 7.
+    shift = 10.0 ** (13 - np.floor(np.log10(np.abs(scaled).clip(1e-9))))
+    values[inside] = np.rint(scaled * shift) / shift
+    note = f"{rule.stretch.capitalize()} were multiplied by {rule.factor:g}."
+    return _changed(series, values, series.dates, [note])
+
+
+def _changed(series: Series, values: Values, dates: Dates | None, notes: list[str]) -> Series:
+    warnings, edit_notes = (*series.warnings, *notes), (*series.edit_notes, *notes)
+    changed = replace(series, values=values, dates=dates, warnings=warnings, edit_notes=edit_notes)
+    return reconsidered(series, changed)
+
+
 def edited(series: Series, edits: Sequence[Edit]) -> Series:
     """The later of two edits to one observation wins. A correction may add a missing date."""
     if not edits:
         return series
     values, dates = series.values.copy(), series.dates
     added: dict[np.datetime64, float] = {}
-    notes = []
+    notes, missed = [], []
     for at, value in {edit.at: edit.value for edit in edits}.items():
         position = position_at(series, at)
         if position is not None:
@@ -91,7 +120,7 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
             added[np.datetime64(day_of(at))] = value
             notes.append(f"{value:.10g} was added at {at}.")
         else:
-            notes.append(f"There is no observation at {at} to edit.")
+            missed.append(at)
     if dates is not None and added:
         dates, values = np.append(dates, list(added)), np.append(values, list(added.values()))
     cleaned = clean(series.name, values, dates, Choices(zeros="keep"))
@@ -99,11 +128,11 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
         raise ForecasterError(f'Every value of "{series.name}" is excluded.')
     if len(notes) > 4:
         notes[3:] = [f"{len(notes) - 3:,} more values were edited."]
-    warnings = (*series.warnings, " ".join(notes))
-    words, unit = " ".join((series.name, *series.labels)), series.unit
-    if not series.unit_stated and unit == proposed_unit(words, series.values):
-        unit = proposed_unit(words, cleaned.values)  # rescaled values call for another proposal
-    return replace(series, values=cleaned.values, dates=cleaned.dates, warnings=warnings, unit=unit)
+    if missed:
+        more = f", nor at {len(missed) - 1:,} more" if missed[1:] else ""
+        warning = f"There is no observation at {missed[0]} to edit{more}."
+        series = replace(series, warnings=(*series.warnings, warning))
+    return _changed(series, cleaned.values, cleaned.dates, [" ".join(notes)] if notes else [])
 
 
 def spread_of(first: Series, second: Series, name: str = "") -> Series:
@@ -125,7 +154,7 @@ def spread_of(first: Series, second: Series, name: str = "") -> Series:
             )
     # Rounding removes the binary residue, so that 4.3 - 4.1 is 0.2 and equal spreads are equal.
     values = np.round(first.values[here] - factor * second.values[there], 12)
-    warnings = tuple(dict.fromkeys((*first.warnings, *second.warnings, *notes)))
+    warnings = tuple(dict.fromkeys((*first.warnings, *without_doubts(second.warnings), *notes)))
     name = name or f"{first.name} - {second.name}"
     return Series(name, values, dates, first.unit, warnings, unit_stated=stated)
 

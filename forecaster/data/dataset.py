@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import cast
 
@@ -12,6 +12,7 @@ from forecaster.data.reader import Reading, read
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
 from forecaster.data.sources import fetch, title_of
+from forecaster.data.units import with_unit
 from forecaster.errors import ForecasterError
 
 
@@ -84,7 +85,8 @@ def build(recipe: Recipe, contents: Sequence[bytes], earlier: Dataset | None = N
         prefix = f"{title_of(source)}: " if len(recipe.sources) > 1 else ""
         warnings += [prefix + warning for warning in reading.table.warnings]
     series, spreads = _derived(series, recipe)
-    for name in sorted({edit.series for edit in recipe.edits} - {each.name for each in series}):
+    edited = {edit.series for edit in recipe.edits} | {rule.series for rule in recipe.rescales}
+    for name in sorted(edited - {each.name for each in series}):
         warnings.append(f'Edits to "{name}" were not applied: there is no such series.')
     pairs = [(combine.sampled(each, recipe.sampling), each) for each in series]
     if not (pairs := [pair for pair in pairs if len(pair[0].values)]):
@@ -102,7 +104,10 @@ def _derived(series: list[Series], recipe: Recipe) -> tuple[list[Series], dict[s
 
     def adjusted(each: Series) -> Series:
         if each.name in units:
-            each = replace(each, unit=cast(Unit, units[each.name]), unit_stated=True)
+            each = with_unit(each, cast(Unit, units[each.name]))
+        for rule in recipe.rescales:
+            if rule.series == each.name:
+                each = combine.rescaled(each, rule)
         return combine.edited(each, [edit for edit in recipe.edits if edit.series == each.name])
 
     series = [adjusted(each) for each in series]

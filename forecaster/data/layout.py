@@ -1,13 +1,14 @@
 """Where the table is in a grid: its rows, its dates and the numbers that run beside them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
+from forecaster.data.carried import with_carried_dates
 from forecaster.data.choices import Choices
 from forecaster.data.coded import Decoded, decode_dates, heading_of
 from forecaster.data.grid import Grid, Positions
@@ -20,6 +21,7 @@ Mask = NDArray[np.bool_]
 Role = Literal["header", "date", "value", "key"]
 STATISTICS = 12  # rows in a block of highs and lows, at most
 TOP = 200  # rows in which a header is looked for
+EMPTY = "The file is empty. Download or save it again, or choose another file."
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Layout:
     notes: tuple[str, ...] = ()
     header_rows: tuple[int, ...] = ()
     keys: tuple[int, ...] = ()  # columns that split the rows into series
+    spare_dates: tuple[int, ...] = ()  # columns of dates that no values are paired with
 
     @property
     def date_columns(self) -> list[int]:
@@ -56,7 +59,7 @@ class Layout:
 def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
     """The layout, and the grid turned so that its dates run down and are spelt out."""
     if not source.kind.any():
-        raise ForecasterError("The file is empty.")
+        raise ForecasterError(EMPTY)
     if not (source.kind == Kind.NUMBER).any():
         raise ForecasterError("The table holds no numbers.")
     across, decoded, primary = _find_dates(source, choices)
@@ -66,6 +69,8 @@ def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
         date_columns, anchors = [], usable & (grid.kind == Kind.NUMBER).any(axis=1)
     else:
         date_columns = _date_columns(grid, usable, primary, choices)
+        if len(date_columns) == 1:
+            grid = with_carried_dates(grid, usable, date_columns[0])
         anchors = usable & (grid.kind[:, date_columns] == Kind.DATE).any(axis=1)
     rows, notes = _block(grid, anchors, primary, choices)
     columns = _value_columns(grid, rows, {*date_columns, *decoded.parts}, choices)
@@ -76,7 +81,9 @@ def find_layout(source: Grid, choices: Choices) -> tuple[Grid, Layout]:
         rows = rows if (grid.kind[: rows[0], columns] == Kind.TEXT).any() else rows[1:]
     _check_commas(grid, rows, columns)
     values = _paired(grid, rows, columns, date_columns)
-    return grid, Layout(across, rows, values, decoded.parts, (*decoded.notes, *notes))
+    layout = Layout(across, rows, values, decoded.parts, (*decoded.notes, *notes))
+    spare = tuple(column for column in date_columns if column not in layout.date_columns)
+    return grid, replace(layout, spare_dates=spare)
 
 
 def columns_named(grid: Grid, references: str, setting: str) -> list[int]:
@@ -120,6 +127,9 @@ def _find_dates(source: Grid, choices: Choices) -> tuple[bool, Decoded, int | No
             column = _likeliest(decoded.grid, numbered) if chosen is None else chosen
             count = len(set(decoded.grid.plain[numbered, column][dated[:, column]]))
             enough = count > 2 or 3 * dated[:, column].sum() >= numbered.sum()
+            if count == 2 and not enough:  # two groups of rows, each with one date
+                first = np.flatnonzero(numbered)[dated[:, column].argmax()]
+                enough = vocabulary.DATE.make_up(heading_of(decoded.grid, first, column))
             if across and len(grids) > 1:
                 enough = enough and count > 1 + coded and not (coded and most > 1)
             if enough and count > most:
@@ -267,6 +277,8 @@ def _value_columns(grid: Grid, rows: Positions, taken: set[int], choices: Choice
             or len(set(grid.plain[rows[kinds[:, column] == Kind.TEXT], column])) <= 2
         )
     ]
+    if taken and not columns:
+        columns = [column for column in np.flatnonzero(numbers > 1).tolist() if column not in taken]
     if not columns:
         raise ForecasterError("The table holds no column of numbers beside its dates.")
     return [

@@ -5,16 +5,17 @@ from datetime import date
 
 import numpy as np
 
-from forecaster.data import limits, longform
+from forecaster.data import limits, longform, omissions
 from forecaster.data.choices import Choices, Question
 from forecaster.data.dates import DateColumn, in_order, read_dates
 from forecaster.data.extract import Origin, extract
+from forecaster.data.formats import shows_percent
 from forecaster.data.grid import Grid, printable
 from forecaster.data.headers import (
     header_rows,
     order_hint,
 )
-from forecaster.data.layout import Layout, find_layout
+from forecaster.data.layout import EMPTY, Layout, find_layout
 from forecaster.data.numbers import Numbers, read_numbers
 from forecaster.data.series import Series, Table
 from forecaster.data.spelling import Kind
@@ -59,12 +60,14 @@ def grids_of(content: bytes, choices: Choices) -> list[Grid]:
     """The raw cells, which can be shown even where no series can be read from them."""
     limits.check_bytes(len(content))
     if not content.strip(b" \t\r\n\xef\xbb\xbf\xff\xfe"):
-        raise ForecasterError("The file is empty.")
+        raise ForecasterError(EMPTY)
     for magic, called in OTHER_FORMATS.items():
         if content.startswith(magic):
             raise ForecasterError(f"The file is {called}, not text or a workbook.")
     if content.startswith((ZIP, COMPOUND)):
         grids = read_workbook(content, choices.sheet)
+        if shows_percent(content):
+            grids = [replace(grid, shows_percent=True) for grid in grids]
     else:
         grids = [read_text(content, choices)]
     return [_unpacked(grid, choices) for grid in grids]
@@ -95,7 +98,9 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         question.args = (_turned(str(question), layout),)
         raise
     series, origins = extract(grid, layout, dated, numbers, choices, title)
-    warnings = [*layout.notes]
+    warnings = [*layout.notes, *omissions.rival_dates(grid, layout, dated)]
+    if not choices.value_columns:
+        warnings += list(omissions.worded_columns(grid, layout))[:5]
     for column, found in dated.items():
         warnings += _date_warnings(grid, layout, column, found, numbers)
     last = list(layout.values)[-1]

@@ -63,7 +63,7 @@ LAYOUTS = {
     ),
     "statistical attributes": (
         f"KEY,TIME_PERIOD,OBS_VALUE,OBS_STATUS,DECIMALS,UNIT_MULT\nX.Y,{A},2.5,A,3,0\nX.Y,{B},2.75,A,3,0",
-        {"OBS_VALUE": {A: 2.5, B: 2.75}},
+        {"X.Y": {A: 2.5, B: 2.75}},
     ),
     "dates across": (
         ",01/03/2023,02/03/2023,14/03/2023\n1w,0.125,0.126,0.127\n9m,0.2,,0.4",
@@ -330,7 +330,7 @@ def test_only_holiday_zeros_are_dropped(values, kept):
         ("Date,Spread in bps", "12", "basis points", True),
         ("Date,Rate", "3.25%", "percent", True),
         ("Yields in per cent\nDate,Rate", "45", "percent", True),
-        ("Date,Rate", "0.032", "fraction", False),
+        ("Date,Rate", "0.032", "percent", False),
         ("Date,Rate", "3.2", "percent", False),
         ("Cut by 25 basis points\nDate,Rate", "3.2", "percent", False),
         ("Date,Rate", "320", "basis points", False),
@@ -362,13 +362,13 @@ def test_cells_know_their_role_and_values_their_cell():
 def test_a_column_is_picked_by_any_header_cell():
     table = table_of(f"Name,Bill,Bill long,Bond\nDate,B3,B30,N10\n{A},1,2,3")
     assert [table.pick(name).name for name in ("b3", "BILL", "long", "n1")] == [
-        "B3",
-        "B3",
-        "B30",
-        "N10",
+        "Bill",
+        "Bill",
+        "Bill long",
+        "Bond",
     ]
     for unclear in (None, "bil", "swap"):
-        with pytest.raises(ForecasterError, match="B3\n  B30"):
+        with pytest.raises(ForecasterError, match="Bill\n  Bill long"):
             table.pick(unclear)
 
 

@@ -94,7 +94,33 @@ def test_edits_and_sampling_do_not_distort_a_refresh(tmp_path):
     assert (change.added, change.removed) == (("2023-03-15",), ())
 
 
-def test_the_proposed_unit_follows_rescaled_values():
-    source = Source("a", text="Date,Rate\n2023-03-13,0.0251\n2023-03-14,2.52\n")
-    recipe = Recipe((source,), edits=(Edit("Rate", "2023-03-14", 0.0252),))
-    assert open_dataset(recipe).table.pick(None).unit == "fraction"
+@pytest.mark.parametrize("years", [range(2001, 2004), range(1998, 2016)])
+def test_fiscal_years_are_not_months(years):
+    text = "Year,Rate\n" + "".join(f"{year}/{(year + 1) % 100:02},2.5\n" for year in years)
+    table = read(text.encode(), Choices()).table
+    assert list(map(str, table.pick(None).dates)) == [f"{year}-01-01" for year in years]
+    assert "fiscal years" in table.warnings[0]
+
+
+def test_months_are_not_fiscal_years():
+    table = read(b"Month,Rate\n2001/02,2.5\n2001/03,2.6\n", Choices()).table
+    assert list(map(str, table.pick(None).dates)) == ["2001-02-01", "2001-03-01"]
+
+
+def test_a_second_column_of_dates_is_named_only_where_it_differs():
+    header = "Value date,Fixing date,Rate\n"
+    table = table_of(header, lambda day: f"{day},{np.busday_offset(day, -2)},2.5")
+    assert table.pick(None).dates.tolist() == DAYS
+    assert '"Value date". Those in "Fixing date" differ, first in row 2' in table.warnings[0]
+    assert not table_of(header, lambda day: f"{day},{day:%d.%m.%Y},2.5").warnings
+
+
+def test_numbers_below_many_remarks_do_not_vanish():
+    def cell(day):
+        return f"not fixed on {day:%A}" if day.day < 22 else 3.5
+
+    table = table_of("Date,Old,New\n", lambda day: f"{day},2.5,{cell(day)}")
+    assert 'in "New" were left out: 3' in table.warnings[0]
+    named = table_of("Date,Old,New\n", lambda day: f"{day},2.5,{cell(day)}", value_columns="New")
+    alone = table_of("Date,New\n", lambda day: f"{day},{cell(day)}")
+    assert list(named.pick("New").values) == list(alone.pick("New").values) == [3.5] * 3
