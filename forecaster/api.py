@@ -35,6 +35,7 @@ def _take(holder: type[Holder], given: dict[str, Any]) -> Holder:
 
 def _prepared(series: "pd.Series[float]", given: dict[str, Any]) -> tuple[Series, Settings, Table]:
     others = given.pop("inputs", None)
+    others = None if isinstance(others, list) and not others else others  # as a record has it
     if not isinstance(others, Mapping | pd.DataFrame | None):
         raise ForecasterError("Give the inputs as a DataFrame, or as a dict of Series.", "inputs")
     pairs = [] if others is None else list(others.items())

@@ -17,7 +17,7 @@ def main():
 
     def save(name):
         user.move(user.window.status)
-        user.settle()
+        user.settle(seconds=600)
         user.window.grab().save(str(FOLDER / f"{name}.png"))
 
     user.open_example(0)
@@ -28,6 +28,10 @@ def main():
     user.open_example(2)
     user.keys("Ctrl+D")
     save("details")
+    user.window.set_theme("Light")
+    user.open_example(1)
+    user.click(user.form.record.button)
+    save("backtest")
     user.window.close()
 
 

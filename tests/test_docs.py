@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from forecaster.analysis.settings import DECLARED
+from forecaster.analysis.declaration import declared
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 
@@ -19,4 +21,6 @@ def test_the_python_examples_run(page, monkeypatch):
 
 def test_every_setting_is_in_the_manual():
     manual = (ROOT / "docs/commands.md").read_text("utf-8")
-    assert [name for name in DECLARED if f"`--{name.replace('_', '-')}`" not in manual] == []
+    about = {**declared(Settings), **declared(Plan), **declared(Grid)}
+    options = [each.option or name.replace("_", "-") for name, each in about.items()]
+    assert [option for option in options if f"`--{option}`" not in manual] == []

@@ -48,6 +48,7 @@ class Rows:
     stretches: Floats  # [row, then today]: the volatility for a change, else 1
     volatility: Floats  # [row, then today]
     unrest: Floats  # [row, then today; sign]: what may foretell the size of an error
+    events: Floats  # [row, then today]: how many lie inside the horizon
     moves: Floats  # [row]: the change over the horizon, in the series' units
 
     @property
@@ -99,11 +100,10 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     found = _lagged(series.name, values, times, lags, volatility if as_changes else None)
     for other in others:
         found += _other_columns(other, values, times, lags, volatility if as_changes else None)
-    unrest = signs_of_unrest(values, times, reach)
+    ahead = np.zeros(len(times))
     if settings.events and settings.count_events:
         ahead = events_ahead(series, origin, first + times, settings.events)
         found.append((Column("Events", "count"), ahead, ahead[:-1].mean(), 1.0))
-        unrest = np.column_stack([unrest, np.log(0.3 + ahead)])
     columns, raw, input_mean, weights = zip(*found, strict=True)
     input_scale = _spread(np.transpose(raw)[:-1], np.array(input_mean)) / weights
     inputs = np.ascontiguousarray((np.transpose(raw) - input_mean) / input_scale)
@@ -126,7 +126,8 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
         base=float(now[-1]) if is_change else 0.0,
         stretches=volatility if is_change else np.ones(len(times)),
         volatility=volatility,
-        unrest=unrest,
+        unrest=signs_of_unrest(values, times, reach),
+        events=ahead,
         moves=later - now[:-1],
     )
 

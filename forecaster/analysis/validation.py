@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from forecaster.analysis.rows import Rows
+from forecaster.analysis.rows import FEWEST_ROWS, Rows
 from forecaster.analysis.training import Stream, Training
 from forecaster.analysis.volatility import expected_sizes
 from forecaster.analysis.workers import Workers
 from forecaster.model.evaluation import outputs
 from forecaster.model.fitting import Problem
-from forecaster.model.network import Floats, Indices
+from forecaster.model.network import Floats, Indices, Mask
 
 FOLDS = 5
 FITS_PER_FOLD = 9
@@ -111,7 +111,8 @@ def out_of_sample_errors(
     errors = np.concatenate([np.median(each, axis=0) for each in by_fold])
     errors *= rows.target_scale * rows.stretches[known]
 
-    sizes = rows.volatility
+    alike = _alike(rows.events[known], rows.events[-1])
+    errors, known, sizes = errors[alike], known[alike], rows.volatility
     if settings.error_scale == "learnt":
         signs = rows.unrest
         if settings.target == "change":  # a bold forecast tends to miss by more
@@ -119,3 +120,14 @@ def out_of_sample_errors(
             signs = np.column_stack([signs, np.log(0.2 + np.abs(bold))])
         sizes = sizes * expected_sizes(errors / sizes[known], signs, known, rows.horizon)
     return errors * np.minimum(sizes[-1] / sizes[known], MOST_RESCALING[str(settings.target)])
+
+
+def _alike(events: Floats, today: float) -> Mask:
+    """The rows with as many events ahead as today, or failing that with any or none, as today.
+
+    A meeting changes the chance of a move, which no rescaling of other days' errors can do.
+    """
+    for alike in (events == today, (events > 0) == (today > 0)):
+        if alike.mean() >= (0.4 if today > 1 else 0.1) and alike.sum() >= FEWEST_ROWS:
+            return alike
+    return np.ones(len(events), np.bool_)

@@ -48,7 +48,7 @@ class Label(QLabel):
         """In a scrolling panel, wrapped text is squeezed unless it insists on its height."""
         if self.holds_height:
             self.setMinimumHeight(0)
-            self.setMinimumHeight(self.heightForWidth(self.width()))
+            self.setMinimumHeight(max(0, self.heightForWidth(self.width())))
         super().resizeEvent(event)
 
     def say(self, text: str) -> None:

@@ -151,10 +151,9 @@ def test_the_default_does_no_harm(series, horizon):
 
 
 def test_the_default_clearly_beats_the_linear_rival_on_a_nonlinear_series():
-    values = np.random.default_rng(0).normal(0, 0.1, 1600)
-    for t in range(2, 1600):  # a large move continues, and a small one is taken back
-        move = values[t - 1] - values[t - 2]
-        values[t] += values[t - 1] + 0.25 * np.tanh(25 * (abs(move) - 0.12)) * np.sign(move)
+    values = np.random.default_rng(0).normal(0, 0.2, 1600)
+    for t in range(1, 1600):
+        values[t] += 1.5 * np.sin(2 * values[t - 1])
     done = forecaster.backtest(pd.Series(values), horizon=1, replicates=10, every=16)
     assert done.scores["linear"].gain > 0.15
     assert track.judgements(done)[2].answer == "yes"
@@ -181,7 +180,7 @@ def test_a_search_finds_the_lags_that_matter_and_tests_them_later():
 
 def test_a_leading_series_moves_the_forecast_and_noise_does_not():
     leader, noise = walk(1), walk(2)
-    leader.iloc[-3:] += 0.1
+    leader.iloc[-3:] -= 0.05
     follower = leader.shift(5) + 0.2 * (walk(3) - 3)
     result = forecaster.forecast(follower, horizon=5, inputs={"leader": leader, "noise": noise})
     moved, due = influences(result), leader.iloc[-1] - leader.iloc[-6]

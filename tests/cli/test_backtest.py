@@ -28,17 +28,18 @@ def command(sample_file, tmp_path):
 def test_the_rows_equal_the_forecast_command(command, tmp_path):
     plan = ["--from", "2010-01-04", "--to", "2010-02-02", "--every", "10"]
     printed = command("backtest", *plan, "--out", str(tmp_path / "out.csv")).stdout
-    rows = pd.read_csv(tmp_path / "out.csv", index_col="origin", float_precision="round_trip")
+    rows = pd.read_csv(tmp_path / "out.csv", index_col="origin", dtype=str)
     found = json.loads(command("forecast", "--as-of", "2010-01-19", "--json").stdout)
 
     assert list(rows.index) == ["2010-01-04", "2010-01-19", "2010-02-02"]
     assert list(rows.columns[:3]) == ["target_date", "actual", "q01"]
     assert all(
-        found["outcome"]["kept"][name] == rows.loc["2010-01-19", name] for name in rows.columns[2:]
+        found["outcome"]["kept"][name] == float(rows.loc["2010-01-19", name])
+        for name in rows.columns[2:]
     )
     assert "too few independent outcomes to tell" in printed
     assert "2010-03-15" not in found["settings"]["events"]
-    assert "2010-03-17" in found["settings"]["events"]
+    assert "1990-02-28" in found["settings"]["events"]
 
 
 def test_the_output_never_overwrites_the_data(bills, tmp_path):

@@ -235,7 +235,7 @@ def test_a_range_without_dates_leaves_its_controls_in_view(user, show, rates):
 def test_the_page_offers_and_lists_nothing_needless(user, rates, tmp_path):
     rates.to_excel(tmp_path / "rates.xlsx")
     user.drop(tmp_path / "rates.xlsx")
-    user.keys("Ctrl+2")
+    user.keys("Ctrl+4")
     user.settle()
     page = user.window.data
     fields, minus = page.sources.form.fields, page.series.minus

@@ -62,9 +62,9 @@ class User:
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *rest))
         self.settle()
 
-    def settle(self):
+    def settle(self, seconds=30):
         jobs = self.window.findChildren(Jobs)
-        self.wait(lambda: not any(each.is_busy for each in jobs))
+        self.wait(lambda: not any(each.is_busy for each in jobs), seconds)
 
     def _where(self, widget, point):
         place = widget.mapTo(self.window, widget.rect().center() if point is None else point)
