@@ -10,7 +10,7 @@ CASES = [("3-month", "2000-12-29", 63), ("2-year", "2008-12-31", 21), ("10-year"
 
 
 def case(column, as_of, horizon, preset="paper", **more):
-    reach = 27 if preset == "paper" else 30
+    reach = 27 if preset == "paper" else 126
     window = ROWS + reach + horizon
     settings = Settings(preset=preset, as_of=as_of, horizon=horizon, window=window, **more)
     return load(SAMPLE).pick(column), settings

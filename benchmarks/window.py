@@ -78,6 +78,7 @@ def main(folder):
         user.wait_for_forecast()
         for _ in range(3):
             watched(f"{replicates:,} replicates, Run to densities drawn", lambda: run_again(user))
+        user.settle()
         gestures(user)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
     user.window.close()

@@ -1,0 +1,42 @@
+"""The time and memory of a backtest of 250 origins, and the default's accuracy on the sample."""
+
+import resource
+import time
+
+from benchmarks.cases import SAMPLE
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.search import search
+from forecaster.analysis.settings import Settings
+from forecaster.analysis.walk import walk
+from forecaster.data.load import load
+
+
+def timed(name, job):
+    began = time.perf_counter()
+    job()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    print(f"{name}: {time.perf_counter() - began:.1f} s, peak so far {peak:.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    table = load(SAMPLE)
+    series, rows = table.pick("5-year"), Settings(horizon=63, window=1500 + 126 + 63)
+    for origins in (25, 250):
+        positions = range(1700, 1700 + 20 * origins, 20)
+        timed(f"{origins} origins", lambda at=positions: walk(series, rows, Plan(), positions=at))
+    timed("The default search", lambda: search(series, Settings(), Grid()))
+
+    print("series, horizon: CRPS over no change's (p), cover of the 90 % range")
+    for column, inputs in (
+        ("3-month", ""),
+        ("3-month", "6-month"),
+        ("2-year", ""),
+        ("10-year", ""),
+    ):
+        for horizon in (5, 21, 63):
+            settings = Settings(horizon=horizon, inputs=inputs, replicates=20)
+            scores = walk(table.pick(column), settings, Plan(), table=table).scores
+            rival, cover = scores["no_change"], scores["kept"].coverage[-1]
+            print(
+                f"{column} {inputs}, {horizon}: {1 - rival.gain:.3f} ({rival.gain_p:.2f}), {cover:.2f}"
+            )
