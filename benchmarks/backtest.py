@@ -37,6 +37,5 @@ if __name__ == "__main__":
             settings = Settings(horizon=horizon, inputs=inputs, replicates=20)
             scores = walk(table.pick(column), settings, Plan(), table=table).scores
             rival, cover = scores["no_change"], scores["kept"].coverage[-1]
-            print(
-                f"{column} {inputs}, {horizon}: {1 - rival.gain:.3f} ({rival.gain_p:.2f}), {cover:.2f}"
-            )
+            ratio = f"{1 - rival.gain:.3f} ({rival.gain_p:.2f})"
+            print(f"{column} {inputs}, {horizon}: {ratio}, {cover:.2f}", flush=True)

@@ -88,6 +88,8 @@ def record(
     result: Forecast | Backtest | Search, members: bool = False, fan: bool = False
 ) -> dict[str, Any]:
     """What the command's `--json` prints. `members` and `fan` are as its options."""
+    if not isinstance(result, Forecast | Backtest | Search):
+        raise ForecasterError("Give the result of forecast, backtest or search.")
     if isinstance(result, Forecast):
         return forecast_record(result, members, ribs_of(result.run) if fan else None)
     return (

@@ -38,9 +38,11 @@ class Backtest:
     plan: Plan
     positions: range  # of all origins that were planned
     steps: tuple[Step, ...]  # those done, in order
+    skipped: tuple[str, ...] = ()  # why each origin that could not be forecast was left out
 
     def settings_at(self, origin: Origin) -> Settings:
-        return replace(self.settings, as_of=origin.as_of)
+        window = origin.position + 1 if self.plan.growing else self.settings.window
+        return replace(self.settings, as_of=origin.as_of, window=window)
 
     def is_for(self, series: Series, settings: Settings) -> bool:
         """The as-of date does not matter, nor the window if this one grew."""

@@ -7,6 +7,7 @@ kernel. For the outcome, the kernel is the density of the out-of-sample errors.
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,11 +19,26 @@ MOST_POINTS = 2**15
 MODE_PROMINENCE = 0.15  # of the highest peak; lesser bumps are common in samples from one bell
 
 
+class Standstill(NamedTuple):
+    """That the series is exactly where it was."""
+
+    level: float = 0.0
+    chance: float = 0.0
+
+    def given_a_move(self, outputs: Floats) -> Floats:
+        """A forecast change is a mean over all cases, so the moves have to carry it."""
+        return outputs + (outputs - self.level) * min(self.chance / (1 - self.chance), 9)
+
+
+NEVER = Standstill()
+
+
 @dataclass(frozen=True, eq=False)
 class Kernel:
     masses: Floats  # symmetric about the middle one
     spacing: float
     variance: float
+    standstill: Standstill = NEVER
 
 
 def _spread(values: Floats) -> float:
@@ -56,7 +72,9 @@ def _smoothed(values: Floats, first: float, last: float, kernel: Kernel) -> Floa
     return np.maximum(np.fft.irfft(spectrum)[:size], 0)
 
 
-def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
+def error_kernel(
+    errors: Floats, horizon: int, outputs: Floats, standstill: Standstill = NEVER
+) -> Kernel:
     """The errors with both signs, smoothed without widening their bulk.
 
     Overlapping errors are worth one independent outcome a horizon. Their scale is that uncertain,
@@ -69,10 +87,14 @@ def error_kernel(errors: Floats, horizon: int, outputs: Floats) -> Kernel:
     bandwidth = _bandwidth(both, independent)
     shrink = 1 / math.hypot(1, bandwidth / _spread(both))
     both *= shrink
-    bell = _bell(shrink * bandwidth, float(np.ptp(both) + np.ptp(outputs)), 32)
+    bell = _bell(
+        shrink * bandwidth, float(np.ptp(both) + np.ptp(standstill.given_a_move(outputs))), 32
+    )
     edge = math.ceil(both.max() / bell.spacing + 1) * bell.spacing
     masses = _smoothed(both, -edge, edge - bell.spacing / 2, bell)
-    return Kernel(masses / masses.sum(), bell.spacing, float(both.var()) + bell.variance)
+    return Kernel(
+        masses / masses.sum(), bell.spacing, float(both.var()) + bell.variance, standstill
+    )
 
 
 def _checked(levels: ArrayLike) -> Floats:
@@ -156,18 +178,36 @@ class ModelDensity(Density):
 
 
 class OutcomeDensity(Density):
-    """Where the series may be on the day: each output plus each error."""
+    """Where the series may be on the day: each output plus each error, or where it is now."""
+
+    def __init__(self, outputs: Floats, kernel: Kernel) -> None:
+        super().__init__(kernel.standstill.given_a_move(outputs), kernel)
+        self._level, self._still = kernel.standstill
+        self._below = (np.cumsum(self.heights) - self.heights / 2) / self.heights.sum()
+        if self._still:  # exact in every figure, but drawn as a narrow bell
+            width = max(0.06 * math.sqrt(kernel.variance), kernel.spacing)
+            bell = np.exp(-0.5 * ((self.grid - self._level) / width) ** 2) / math.sqrt(math.tau)
+            self.heights += self._still * (bell / width - self.heights)
+
+    @property
+    def mean(self) -> float:
+        return super().mean + self._still * (self._level - super().mean)
 
     @property
     def standard_deviation(self) -> float:
-        return math.sqrt(self.outputs.var() + self._kernel.variance)
+        apart = self._still * (super().mean - self._level) ** 2
+        return math.sqrt((1 - self._still) * (self.outputs.var() + self._kernel.variance + apart))
 
-    @cached_property
-    def _below(self) -> Floats:
-        return (np.cumsum(self.heights) - self.heights / 2) / self.heights.sum()
+    def _moves_below(self, value: float) -> float:
+        return (1 - self._still) * float(np.interp(value, self.grid, self._below, 0, 1))
 
     def quantile(self, levels: ArrayLike) -> Floats:
-        return np.asarray(np.interp(_checked(levels), self._below, self.grid))
+        shares = _checked(levels)
+        past = shares - self._moves_below(self._level)
+        moving = (shares - np.clip(past, 0, self._still)) / (1 - self._still)
+        is_still = (past > 0) & (past <= self._still)
+        return np.where(is_still, self._level, np.interp(moving, self._below, self.grid))
 
     def chance_above(self, threshold: float) -> float:
-        return 1 - float(np.interp(threshold, self.grid, self._below, 0, 1))
+        is_reached = threshold >= self._level or math.isclose(threshold, self._level)
+        return 1 - self._moves_below(threshold) - self._still * is_reached

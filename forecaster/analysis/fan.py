@@ -23,9 +23,11 @@ def period_ends(main: Run) -> dict[int, str]:
     if dates is None or not isinstance(as_of, date) or not isinstance(due, date):
         return {}
     calendar = calendar_of(dates[: main.origin.position + 1])
-    if calendar.months:  # every observation is one
-        return {}
-    months, count, name = (3, 4, "quarter end") if (due - as_of).days > 190 else (1, 3, "month end")
+    is_long = (due - as_of).days > 190
+    months, count, name = (3, 4, "quarter end") if is_long else (1, 3, "month end")
+    if calendar.months:  # an observation stands for its month
+        ahead = range(1, months * count // calendar.months + 1)
+        return {n: name for n in ahead if calendar.advance(as_of, n).month % months == 0}
     starts = (np.datetime64(as_of, "M").astype(int) // months + np.arange(1, count + 2)) * months
     ends = (starts.astype("datetime64[M]").astype("datetime64[D]") - 1).tolist()
     steps = [calendar.steps(as_of, end) for end in ends]

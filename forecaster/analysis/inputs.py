@@ -45,10 +45,12 @@ def companion(
             f"{other.name} has no recent values at {dates[-1]}. Remove it, or use another date."
         )
         raise ForecasterError(message, "inputs")
-    theirs = calendar_of(known)
-    if theirs.months > calendar_of(dates).months and theirs.day_of_month < 28:
-        # A period's figure that is dated at its start is known only at its end.
+    # A week's or month's figure that is dated at its start is known only at its end.
+    theirs, ours = calendar_of(known), calendar_of(dates)
+    if theirs.months > ours.months and theirs.day_of_month < 28:
         known = (known.astype("datetime64[M]") + theirs.months).astype("datetime64[D]")
+    elif theirs.days >= 7 and theirs.days != ours.days and known[-1].item().weekday() not in (4, 5):
+        known = known + (theirs.days - 1)
     latest = np.searchsorted(known, dates, side="right") - 1
     factor = 1.0
     if series.unit_stated and other.unit_stated and {series.unit, other.unit} <= IN_PERCENT.keys():
@@ -56,13 +58,25 @@ def companion(
     return Companion(other.name, lags, factor * other.values[latest[latest >= 0]])
 
 
+def listed_observations(series: Series, origin: Origin, events: tuple[date, ...]) -> int:
+    """How many of the observations up to the origin the list of events covers."""
+    if not events:
+        return 0
+    if series.dates is None:
+        raise ForecasterError("The series has no dates. Remove the events.", "events")
+    days = np.array(events, "datetime64[D]")
+    begins = days[0] - (days[1] - days[0] if len(days) > 1 else 0)
+    return max(0, origin.position + 1 - int(np.searchsorted(series.dates, begins)))
+
+
 def events_ahead(
     series: Series, origin: Origin, times: Indices, events: tuple[date, ...]
 ) -> Floats:
     """For each of these positions, the events after it and up to its target. The last is today."""
-    if series.dates is None or not isinstance(origin.target_date, date):
-        raise ForecasterError("The series has no dates. Remove the events.", "events")
+    assert series.dates is not None
     days = np.array(events, "datetime64[D]")
-    due = np.append(series.dates[times[:-1] + origin.horizon], np.datetime64(origin.target_date))
+    due = np.append(
+        series.dates[times[:-1] + origin.horizon], np.datetime64(str(origin.target_date))
+    )
     passed = np.searchsorted(days, [series.dates[times], due], side="right")
     return (passed[1] - passed[0]).astype(np.float64)

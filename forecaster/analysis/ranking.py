@@ -1,11 +1,11 @@
 """The result of a model search."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.plans import Grid
-from forecaster.analysis.settings import Settings
+from forecaster.analysis.settings import PRESETS, Settings
 from forecaster.data.series import Series
 
 
@@ -16,8 +16,12 @@ class Candidate(NamedTuple):
     lag_step: int | str
 
     def applied_to(self, settings: Settings) -> Settings:
-        shaped = replace(settings, network=(self.lags, self.units, 1), lags=None)
-        return shaped.changed("preset", self.preset).changed("lag_step", self.lag_step)
+        """With the preset's own values, so that all candidates start alike."""
+        plain: dict[str, Any] = dict.fromkeys(PRESETS[self.preset])
+        shaped = replace(
+            settings, preset=self.preset, network=(self.lags, self.units, 1), lags=None, **plain
+        )
+        return shaped.changed("lag_step", self.lag_step)
 
     def __str__(self) -> str:
         step = (
@@ -30,7 +34,7 @@ class Candidate(NamedTuple):
 class Search:
     series: Series
     settings: Settings  # that the candidates vary
-    grid: Grid
+    plan: Grid
     positions: range  # of the origins that choose
     ratios: dict[Candidate, float | None]  # CRPS over no change's; None where the data is too short
     final: Backtest | None = None  # of the winner, on a stretch that played no part in choosing it
@@ -44,8 +48,10 @@ class Search:
     def is_for(self, series: Series, settings: Settings) -> bool:
         """Applying a candidate does not outdate the search."""
         settings = replace(settings, as_of=None)
-        return series is self.series and (settings == self.settings or self.chose(settings))
+        applied = (each.applied_to(self.settings) for each in self.ratios)
+        return series is self.series and (settings == self.settings or settings in applied)
 
     def chose(self, settings: Settings) -> bool:
-        """Whether these settings are one of the candidates'."""
-        return replace(settings, as_of=None) in (c.applied_to(self.settings) for c in self.ratios)
+        """Whether these settings are a candidate's, in all that the search varied."""
+        (lags, *hidden, _), step = settings.network, settings.with_preset_values().lag_step
+        return (settings.preset, *hidden, lags, step) in self.ratios

@@ -10,7 +10,7 @@ from forecaster.data.series import IN_PERCENT
 from forecaster.model.network import Floats
 
 BUCKET = 0.25  # percent
-LEAST_ODDS = 0.005
+LEAST_ODDS = 0.02
 
 
 class Bucket(NamedTuple):
@@ -26,11 +26,11 @@ def step_odds(forecast: Forecast) -> list[Bucket]:
     if run.series.unit not in IN_PERCENT or not forecast.has_density:
         return []
     size = BUCKET / IN_PERCENT[run.series.unit]
-    if np.mean(moves == 0) < 0.6 or np.median(moves[moves > 0]) < 0.35 * size:
+    if not run.fits.training.rows.steps or np.median(moves[moves > 0]) < 0.35 * size:
         return []
     outcome = forecast.outcome.kept
     reach = np.round((outcome.quantile([LEAST_ODDS, 1 - LEAST_ODDS]) - run.last_value) / size)
-    steps = np.arange(np.clip(reach[0], -8, -1), np.clip(reach[1], 1, 8) + 1)
+    steps = np.arange(np.clip(reach[0], -6, -1), np.clip(reach[1], 1, 6) + 1)
     above = [outcome.chance_above(run.last_value + (step + 0.5) * size) for step in steps[:-1]]
     chances = -np.diff([1, *above, 0])
     return [

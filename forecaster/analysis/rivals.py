@@ -40,4 +40,6 @@ def linear_outcome(training: Training, workers: Workers) -> OutcomeDensity:
     weights = problem.fit(start, once, linear.settings.iterations, workers.stop_flag).weights
     forecast = rows.unscaled(outputs(linear.network, weights[None], rows.today[None])[0])
     errors = out_of_sample_errors(linear, problem, weights, workers)
-    return OutcomeDensity(forecast, error_kernel(errors, rows.horizon, forecast))
+    return OutcomeDensity(
+        forecast, error_kernel(errors.values, rows.horizon, forecast, errors.standstill)
+    )

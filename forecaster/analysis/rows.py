@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecaster.analysis.inputs import Companion, companion, events_ahead
+from forecaster.analysis.inputs import Companion, companion, events_ahead, listed_observations
 from forecaster.analysis.lags import input_count, lags_of
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
-from forecaster.analysis.volatility import signs_of_unrest, volatility_of
+from forecaster.analysis.volatility import Steps, signs_of_unrest, steps_of, volatility_of
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats, Indices, Network
@@ -34,6 +34,7 @@ class Column(NamedTuple):
 class Rows:
     """Oldest first. A scaled output o stands for base + stretch (target_mean + target_scale o)."""
 
+    observations: int  # that they are made from
     lags: tuple[int, ...]
     horizon: int
     columns: tuple[Column, ...]  # the series' own lags, newest first, then the other inputs
@@ -49,6 +50,8 @@ class Rows:
     volatility: Floats  # [row, then today]
     unrest: Floats  # [row, then today; sign]: what may foretell the size of an error
     events: Floats  # [row, then today]: how many lie inside the horizon
+    steps: Steps | None
+    last: float  # the value at the origin
     moves: Floats  # [row]: the change over the horizon, in the series' units
 
     @property
@@ -74,15 +77,26 @@ class Rows:
         return int(((self.today < low) | (self.today > high)).sum())
 
 
-def network_of(settings: Settings) -> Network:
+def network_of(settings: Settings, inputs: int | None = None) -> Network:
     direct = bool(settings.with_preset_values().direct)
-    return Network(input_count(settings), settings.network[1:-1], settings.activation, direct)
+    return Network(
+        inputs or input_count(settings), settings.network[1:-1], settings.activation, direct
+    )
 
 
 def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table | None) -> Rows:
     settings, horizon = settings.with_preset_values(), origin.horizon
     others = [companion(series, origin, table, *each) for each in settings.inputs]
-    count = min(origin.position + 1, settings.window, *(len(each.values) for each in others))
+    known = min([origin.position + 1, *(len(each.values) for each in others)])
+    count = min(known, settings.window)
+    # Before the list of events begins, a count of none would be untrue. The window starts with the
+    # list, or if that would halve it, the events are not counted.
+    listed = listed_observations(series, origin, settings.events) if settings.count_events else 0
+    if counts_events := 2 * listed >= count:
+        known, count = min(known, listed), min(count, listed)
+    # A window in which the series stands still has nothing to teach, so it reaches further back.
+    while count < known and _stands_still(series, origin, count, lags_of(settings, count)[-1]):
+        count = min(known, 2 * count)
     first, as_changes = origin.position + 1 - count, settings.lagged == "changes"
     values, lags = series.values[first : origin.position + 1], lags_of(settings, count)
     if as_changes and not lags[0]:
@@ -92,7 +106,16 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     _check_size(count, origin, reach, settings)
     # The last entry is the origin, which has inputs but no target yet.
     times = np.append(np.arange(reach, count - horizon), count - 1)
-    _check_values(series.name, values[: times[-2] + 1], values[reach + horizon :])
+    if _stands_still(series, origin, count, reach):
+        raise StandstillError(
+            f"{series.name} is constant over the rows that would be fitted, so there is nothing to "
+            "learn. Choose another series, or an as-of date by which it has moved.",
+            "column",
+        )
+    if not 1e-30 < np.abs(values).max() < 1e30:
+        raise ForecasterError(
+            f"The values of {series.name} are too extreme. Rescale them.", "column"
+        )
     now, volatility = values[times], volatility_of(values)[times]
 
     # Each column with its centre and weight. Changes are not centred, so that weight decay shrinks
@@ -101,7 +124,7 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     for other in others:
         found += _other_columns(other, values, times, lags, volatility if as_changes else None)
     ahead = np.zeros(len(times))
-    if settings.events and settings.count_events:
+    if counts_events:
         ahead = events_ahead(series, origin, first + times, settings.events)
         found.append((Column("Events", "count"), ahead, ahead[:-1].mean(), 1.0))
     columns, raw, input_mean, weights = zip(*found, strict=True)
@@ -113,6 +136,7 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     target_mean = 0.0 if is_change else float(target.mean())
     target_scale = float(_spread(target, np.array(target_mean)))
     return Rows(
+        observations=count,
         lags=lags,
         horizon=horizon,
         columns=columns,
@@ -128,6 +152,8 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
         volatility=volatility,
         unrest=signs_of_unrest(values, times, reach),
         events=ahead,
+        steps=steps_of(values, times, horizon),
+        last=float(now[-1]),
         moves=later - now[:-1],
     )
 
@@ -170,15 +196,11 @@ def _spread(columns: Floats, centre: Floats) -> Floats:
     return np.where(scale > 1e-12 * np.abs(centre), scale, 1.0)
 
 
-def _check_values(name: str, seen: Floats, foreseen: Floats) -> None:
-    if not np.ptp(seen) or not np.ptp(foreseen):
-        raise StandstillError(
-            f"{name} is constant over the rows that would be fitted, so there is nothing to "
-            "learn. Choose another series, or a window or as-of date in which it moves.",
-            "column",
-        )
-    if not 1e-30 < max(np.abs(seen).max(), np.abs(foreseen).max()) < 1e30:
-        raise ForecasterError(f"The values of {name} are too extreme. Rescale them.", "column")
+def _stands_still(series: Series, origin: Origin, count: int, reach: int) -> bool:
+    """In the part of the last `count` values that gives the inputs, or the targets."""
+    values = series.values[: origin.position + 1][-count:]
+    parts = values[: -origin.horizon], values[reach + origin.horizon :]
+    return any(len(part) > 1 and not np.ptp(part) for part in parts)
 
 
 def _check_size(count: int, origin: Origin, reach: int, settings: Settings) -> None:

@@ -18,7 +18,7 @@ from forecaster.analysis.selection import Selection, Structure, select
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.training import Training
 from forecaster.analysis.tree import Tree
-from forecaster.analysis.validation import decay_for, out_of_sample_errors
+from forecaster.analysis.validation import Errors, decay_for, out_of_sample_errors
 from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
 from forecaster.data.findings import Finding, findings_of
 from forecaster.data.series import Series, Table
@@ -38,7 +38,7 @@ class Fits:
     training: Training
     problem: Problem
     bootstrap: Bootstrap
-    errors: Floats  # out of sample
+    errors: Errors
     likelihood: ErrorBar
 
 
@@ -73,7 +73,7 @@ class Run:
     def fitted(self) -> slice:
         """The positions in the window."""
         end = self.origin.position + 1
-        return slice(max(0, end - self.settings.window), end)
+        return slice(end - self.fits.training.rows.observations, end)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -119,7 +119,7 @@ def training_for(
 ) -> tuple[Origin, Training]:
     origin, full = locate(series, settings), settings.with_preset_values()
     rows = lagged_rows(series, origin, full, table)
-    return origin, Training(rows, network_of(full), blocks_for(rows, full), full)
+    return origin, Training(rows, network_of(full, len(rows.columns)), blocks_for(rows, full), full)
 
 
 def _fit(origin: Origin, training: Training, workers: Workers) -> Fits:
@@ -151,7 +151,9 @@ def run(
         members = members_of(training, fits.bootstrap, settings.stuck == "replace", workers)
         tree = grow_tree(training.network, members.weights, settings, workers)
         selected = select(tree, members.stuck)
-    kernel = error_kernel(fits.errors, origin.horizon, members.outputs)
+    kernel = error_kernel(
+        fits.errors.values, origin.horizon, members.outputs, fits.errors.standstill
+    )
     densities = ModelDensity(members.outputs), OutcomeDensity(members.outputs, kernel)
     seconds = time.perf_counter() - began
     return Run(series, table, settings, fits, members, tree, *selected, kernel, *densities, seconds)

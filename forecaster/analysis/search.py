@@ -5,9 +5,11 @@ from dataclasses import replace
 from itertools import product
 
 from forecaster.analysis.backtest import Backtest, Step
-from forecaster.analysis.origin import locate
+from forecaster.analysis.origin import locate, moment_of
 from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.ranking import Candidate, Search
+from forecaster.analysis.rows import StandstillError
+from forecaster.analysis.run import training_for
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.walk import Walker, origins_of, up_to_as_of, walk
 from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
@@ -20,9 +22,11 @@ REPLICATES = 10  # while choosing
 MOST_CANDIDATES = 500
 
 
-def stretches(series: Series, settings: Settings, origins: int) -> tuple[range, range]:
+def stretches(
+    series: Series, settings: Settings, origins: int, table: Table | None
+) -> tuple[range, range]:
     """The origins that choose, and the final ones. All of the first have their outcome before."""
-    whole = origins_of(series, settings, Plan(every=1))
+    whole = origins_of(series, settings, Plan(every=1), table)
     split = whole[int((1 - FINAL_SHARE) * len(whole))]
     # A tenor's number of observations varies a little from one origin to the next.
     choosing = range(whole[0], split - round(1.1 * locate(series, settings).horizon))
@@ -35,6 +39,15 @@ def stretches(series: Series, settings: Settings, origins: int) -> tuple[range, 
     return choosing[:: -(-len(choosing) // origins)], final[:: -(-len(final) // FINAL_ORIGINS)]
 
 
+def _can_fit(series: Series, settings: Settings, table: Table | None, position: int) -> bool:
+    smallest = Candidate("recommended", 1, 1, 1).applied_to(settings)
+    try:
+        training_for(series, replace(smallest, as_of=moment_of(series, position)), table)
+    except ForecasterError as error:
+        return isinstance(error, StandstillError)
+    return True
+
+
 def search(
     series: Series,
     settings: Settings,
@@ -45,7 +58,7 @@ def search(
 ) -> Search:
     workers = workers or Workers()
     series, settings = up_to_as_of(series, settings)
-    positions, final = stretches(series, settings, grid.origins)
+    positions, final = stretches(series, settings, grid.origins, table)
     candidates = [
         Candidate(*each)
         for each in product(grid.try_presets, grid.try_units, grid.try_lags, grid.try_steps)
@@ -55,6 +68,8 @@ def search(
             f"That makes over {MOST_CANDIDATES} candidates. List fewer.", "try_lags"
         )
     walker, found = Walker(series, table, workers), Search(series, settings, grid, positions, {})
+    # Origins that not even the smallest network can use, as in an input's gap, are left out.
+    usable = [at for at in positions if _can_fit(series, settings, table, at)] or list(positions)
     done: dict[Candidate, dict[int, Step | None]] = {each: {} for each in candidates}
     ratios: dict[Candidate, float | None] = {}
     errors: list[ForecasterError] = []
@@ -70,15 +85,15 @@ def search(
         except ForecasterError as error:
             steps[position] = None
             errors.append(error)
-        if len(steps) == len(positions):
-            made = tuple(step for at in positions if (step := steps[at]))
+        if len(steps) == len(usable):
+            made = tuple(step for at in usable if (step := steps[at]))
             tried = Backtest(series, quick, Plan(), positions, made)
-            is_whole = len(made) == len(positions) and tried.scored
+            is_whole = len(made) == len(usable) and tried.scored
             ratios[candidate] = 1 - tried.scores["no_change"].gain if is_whole else None
             report(replace(found, ratios=dict(ratios)))
 
     with ONE_BLAS_THREAD:
-        workers.map("Comparing candidates", attempt, list(product(candidates, positions)))
+        workers.map("Comparing candidates", attempt, list(product(candidates, usable)))
     found = replace(found, ratios={each: ratios[each] for each in candidates})
     if not found.ranking:
         raise errors[0] if errors else ForecasterError("No origin has an outcome.", "horizon")

@@ -38,9 +38,7 @@ class Training:
     def problem(self, decay: float) -> Problem:
         knee = math.inf
         if self.settings.error == "robust":
-            # Where the rate often ends the horizon unmoved, a lower knee holds the forecast there.
-            moving = np.mean(self.rows.moves != 0) ** 1.5
-            knee = max(float(KNEE * moving * np.abs(self.rows.linear_residuals).mean()), 1e-3)
+            knee = max(KNEE * float(np.abs(self.rows.linear_residuals).mean()), 1e-3)
         drift = DRIFT_PENALTY if self.settings.target == "change" else 1
         return Problem(self.network, self.rows.inputs, self.rows.target, decay, knee, drift)
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from forecaster.analysis.density import Standstill
 from forecaster.analysis.rows import FEWEST_ROWS, Rows
 from forecaster.analysis.training import Stream, Training
 from forecaster.analysis.volatility import expected_sizes
@@ -18,9 +20,15 @@ FITS_PER_FOLD = 9
 LIGHTER = (1 / 5, 1 / 25)  # shares of the usual decay that are tried, before these:
 LIGHT_DECAYS = (0.02, 0.003, 0.0003)
 CLEAR_GAIN = 0.04  # of the error
+PACE_POWER = 0.8  # under 1, as a recent pace is partly chance
 # How far an error may be magnified for having come on a calmer day than today. A level's error is
 # mostly the networks' own, and grows less with volatility.
 MOST_RESCALING = {"change": 8, "level": 2}
+
+
+class Errors(NamedTuple):
+    values: Floats  # given a move, where there is a chance of none
+    standstill: Standstill
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +98,7 @@ def decay_for(training: Training, workers: Workers) -> float:
 
 def out_of_sample_errors(
     training: Training, problem: Problem, best: Floats, workers: Workers
-) -> Floats:
+) -> Errors:
     """Of each fold's median forecast, in the series' units and rescaled to today.
 
     A single fit's errors would hold the members' spread, which the outcome density adds itself.
@@ -112,6 +120,8 @@ def out_of_sample_errors(
     errors *= rows.target_scale * rows.stretches[known]
 
     alike = _alike(rows.events[known], rows.events[-1])
+    if settings.error_scale == "learnt" and rows.steps and rows.moves[known].any():
+        return _of_steps(rows, errors, known, alike)
     errors, known, sizes = errors[alike], known[alike], rows.volatility
     if settings.error_scale == "learnt":
         signs = rows.unrest
@@ -119,7 +129,21 @@ def out_of_sample_errors(
             bold = outputs(training.network, best[None], np.vstack([rows.inputs, rows.today]))[0]
             signs = np.column_stack([signs, np.log(0.2 + np.abs(bold))])
         sizes = sizes * expected_sizes(errors / sizes[known], signs, known, rows.horizon)
-    return errors * np.minimum(sizes[-1] / sizes[known], MOST_RESCALING[str(settings.target)])
+    rescaling = np.minimum(sizes[-1] / sizes[known], MOST_RESCALING[str(settings.target)])
+    return Errors(errors * rescaling, Standstill(rows.last, 0))
+
+
+def _of_steps(rows: Rows, errors: Floats, known: Indices, alike: Mask) -> Errors:
+    """No rescaling can make a move likelier, so its chance and its size are taken apart.
+
+    The hazard of a move is that of the rows that are alike, raised with the recent pace of moves.
+    """
+    assert rows.steps
+    moved, (pace, size) = rows.moves[known] != 0, rows.steps
+    still = ((~moved & alike).sum() + rows.horizon / 2) / (alike.sum() + rows.horizon)
+    quickening = (pace[-1] / pace[known][alike].mean()) ** PACE_POWER
+    used = moved & alike if (moved & alike).sum() >= 3 * rows.horizon else moved
+    return Errors((errors * size[-1] / size[known])[used], Standstill(rows.last, still**quickening))
 
 
 def _alike(events: Floats, today: float) -> Mask:

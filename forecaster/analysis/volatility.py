@@ -1,30 +1,58 @@
 """How far a series is moving, and what that says about the size of a forecast's error."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from forecaster.model.network import Floats, Indices
 
 HALF_LIVES = (10, 60, 250)  # observations
-STEPS = 8  # of the scale model's fit, which has settled by then
+ITERATIONS = 8  # of the scale model's fit, which has settled by then
+MOSTLY_STILL = 0.6  # the share of observations on which a series of steps does not move
 WILD = 6  # an error counts as at most this many times its expected size
 
 
-def _averaged_moves(values: Floats, half_lives: tuple[int, ...]) -> Floats:
-    """[half-life, observation], each from past values alone and above a floor.
-
-    The floor keeps the first move after a standstill from counting as a boundless one. It is
-    of the root mean square, which stays large for a rate that moves seldom but far.
-    """
+def _averages(moves: Floats, half_lives: tuple[int, ...]) -> Floats:
+    """[half-life, observation], each from past moves alone."""
     import pandas as pd
 
-    moves = pd.Series(np.abs(np.diff(values)))
-    averages = np.array([moves.ewm(halflife=life).mean() for life in half_lives])
-    floor = 0.1 * np.sqrt(np.mean(moves.to_numpy() ** 2)) or 1.0
-    return np.column_stack([averages[:, 0], averages]) + floor
+    averages = np.array([pd.Series(moves).ewm(halflife=life).mean() for life in half_lives])
+    return np.column_stack([averages[:, 0], averages])
+
+
+def _averaged_moves(values: Floats, half_lives: tuple[int, ...]) -> Floats:
+    """The floor keeps the first move after a standstill from counting as a boundless one.
+
+    It is of the root mean square, which stays large for a rate that moves seldom but far.
+    """
+    moves = np.abs(np.diff(values))
+    return _averages(moves, half_lives) + (0.1 * np.sqrt(np.mean(moves**2)) or 1.0)
 
 
 def volatility_of(values: Floats) -> Floats:
     return _averaged_moves(values, HALF_LIVES).mean(axis=0)
+
+
+class Steps(NamedTuple):
+    """Of a series that stands still on most days; for each row, then today."""
+
+    pace: Floats  # how often it has been moving
+    size: Floats  # of a move: for a row, as of its target, so that a first large one is one step
+
+
+def moves_in_steps(values: Floats) -> bool:
+    return bool(np.mean(np.diff(values) == 0) >= MOSTLY_STILL)
+
+
+def steps_of(values: Floats, times: Indices, horizon: int) -> Steps | None:
+    if not moves_in_steps(values):
+        return None
+    sizes = np.abs(np.diff(values))
+    moved = (sizes > 0).astype(np.float64)
+    often, far = _averages(moved, (60, 250)), _averages(sizes, (250,))[0]
+    size = (far + 0.1 * sizes.mean()) / (often[1] + 0.1 * moved.mean())
+    ends = np.minimum(times + horizon, len(values) - 1)
+    return Steps(often.mean(axis=0)[times] + 0.3 * moved.mean(), size[ends])
 
 
 def signs_of_unrest(values: Floats, times: Indices, reach: int) -> Floats:
@@ -50,7 +78,7 @@ def expected_sizes(errors: Floats, signs: Floats, known: Indices, horizon: int) 
     fitted, sizes = design[known], np.abs(errors) / (np.abs(errors).mean() or 1)
     ridge = np.diag(np.r_[0, np.full(signs.shape[1], 0.37 * np.sqrt(horizon / len(errors)))])
     information, slopes = fitted.T @ fitted / len(errors) + ridge, np.zeros(design.shape[1])
-    for _ in range(STEPS):
+    for _ in range(ITERATIONS):
         surprise = np.minimum(sizes * np.exp(-fitted @ slopes), WILD) - 1
         slopes += np.linalg.solve(information, fitted.T @ surprise / len(errors) - ridge @ slopes)
     return np.exp(design @ slopes)

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+
+import numpy as np
 
 from forecaster.analysis.backtest import Backtest, Step
 from forecaster.analysis.forecast import Forecast
@@ -31,22 +34,31 @@ def up_to_as_of(series: Series, settings: Settings) -> tuple[Series, Settings]:
     return series, replace(settings, as_of=None, horizon=horizon)
 
 
-def origins_of(series: Series, settings: Settings, plan: Plan, wanted: int = ORIGINS) -> range:
+def origins_of(series: Series, settings: Settings, plan: Plan, table: Table | None) -> range:
     """By default from when the window is full, or from halfway in a shorter history."""
     count, horizon = len(series.values), locate(series, settings).horizon
-    first, last = min(settings.window, count // 2) - 1, count - 1 - horizon
+    begins = 0
+    if table and series.dates is not None:
+        with suppress(ForecasterError):  # each origin reports an input that is not there
+            others = (table.pick(each.name).dates for each in settings.inputs)
+            begins = max(
+                [0, *(int(np.searchsorted(series.dates, d[0])) for d in others if d is not None)]
+            )
+    first, last = begins + min(settings.window, (count - begins) // 2) - 1, count - 1 - horizon
     if plan.first is not None:
         first = last_position(series, plan.first, "first")
         first += moment_of(series, first) != plan.first
     if plan.last is not None:
         last = last_position(series, plan.last, "last")
+    if plan.first and plan.last and first > last:
+        raise ForecasterError("No observation lies between From and To. Put From first.", "first")
     if not 0 <= first <= min(last, count - 1 - horizon):
         raise ForecasterError(
             "No origin in that stretch has an outcome yet. Start earlier, end later, or use a "
             "shorter horizon.",
             "first",
         )
-    positions = range(first, last + 1, plan.every or math.ceil((last + 1 - first) / wanted))
+    positions = range(first, last + 1, plan.every or math.ceil((last + 1 - first) / ORIGINS))
     if len(positions) > MOST_ORIGINS:
         raise ForecasterError(
             f"That makes over {MOST_ORIGINS:,} origins. Space them wider.", "every"
@@ -98,22 +110,35 @@ def walk(
     """`report` gets the backtest so far, on any thread. Threads share out the origins."""
     workers = workers or Workers()
     series, settings = up_to_as_of(series, settings)
-    positions = positions or origins_of(series, settings, plan)
+    positions = positions or origins_of(series, settings, plan, table)
     settings = replace(settings, window=MOST_OBSERVATIONS) if plan.growing else settings
     walker, done = Walker(series, table, workers), list[Step]()
+    errors: dict[int, ForecasterError] = {}
 
     def so_far() -> Backtest:
         steps = tuple(sorted(done, key=lambda step: step.origin.position))
-        return Backtest(series, settings, plan, positions, steps)
+        return Backtest(
+            series,
+            settings,
+            plan,
+            positions,
+            steps,
+            tuple(str(e) for _, e in sorted(errors.items())),
+        )
 
     def step(position: int) -> None:
-        done.append(walker.step(settings, position))
-        if len(done) % (len(positions) // 200 + 1) == 0:
+        try:
+            done.append(walker.step(settings, position))
+        except ForecasterError as error:
+            errors[position] = error
+        if done and len(done) % (len(positions) // 200 + 1) == 0:
             report(so_far())
 
     with ONE_BLAS_THREAD:
         workers.map("Backtesting", step, positions)
     backtest = so_far()
+    if not backtest.scored and errors:
+        raise errors[max(errors)]
     if not backtest.scored:
         raise ForecasterError("No origin has an outcome. Start earlier.", "first")
     return backtest

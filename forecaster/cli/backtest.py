@@ -92,6 +92,6 @@ def search(
         return
     ranking = [[each, f"{ratio:.3f}"] for each, ratio in done.ranking]
     click.echo(aligned([["Candidate", "CRPS / no change"], *ranking]))
-    if found["too_large"]:
-        click.echo(f"{len(found['too_large'])} more need a longer history.")
+    if found["unfitted"]:
+        click.echo(f"{len(found['unfitted'])} more could not be fitted at every origin.")
     click.echo("\n" + textwrap.fill(found["verdict"], 100))

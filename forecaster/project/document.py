@@ -66,6 +66,8 @@ class Document:
     def record(self) -> Backtest | None:
         """The backtest, if it is of this series and these settings."""
         fits = self.backtest and self.backtest.is_for(self.series, self.study_settings)
+        if self.backtest and self.backtest.plan.growing:
+            fits = fits and self.settings.window >= len(self.series.values)
         return self.backtest if fits else None
 
     @property

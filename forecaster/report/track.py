@@ -25,6 +25,7 @@ def extent(backtest: Backtest) -> str:
     return (
         f"{counted(len(backtest.scored), 'origin')} from {first} to {last}, about "
         f"{counted(backtest.independent, 'independent outcome')}"
+        f"{', in a growing window' * backtest.plan.growing}"
     )
 
 
@@ -63,11 +64,11 @@ def _against(backtest: Backtest, rival: str, question: str) -> Judgement:
     else:
         answer = "not clearly" if gain > 0 else "no"
     size = f"{abs(100 * gain):.1f} % {'lower' if gain > 0 else 'higher'}"
-    return Judgement(question, answer, f"CRPS {size}, {_p(p)}")
+    return Judgement(question, answer, f"CRPS {size}" + f", {_p(p)}" * (answer != TOO_FEW))
 
 
 def _p(value: float) -> str:
-    return "p < 0.01" if value < 0.01 else f"p = {value:.2f}"
+    return "p < 0.01" if value < 0.01 else f"p = {value:.{3 if value < 0.1 else 2}f}"
 
 
 def caveats(backtest: Backtest, search: Search | None = None) -> list[str]:
@@ -80,8 +81,10 @@ def caveats(backtest: Backtest, search: Search | None = None) -> list[str]:
         )
     if still := sum(step.stood_still for step in backtest.steps):
         found.append(
-            f"At {counted(still, 'origin')} the window never moved, so no change stood in."
+            f"At {counted(still, 'origin')} the series had not moved, so no change stood in."
         )
+    if skipped := backtest.skipped:
+        found.append(f"{counted(len(skipped), 'origin')} had to be left out. {skipped[-1]}")
     if waiting := len(backtest.steps) - len(backtest.scored):
         found.append(f"{counted(waiting, 'origin')} without an outcome could not be scored.")
     return found
@@ -132,10 +135,11 @@ def search_verdict(search: Search) -> str:
     assert search.final
     (winner, ratio), final = search.ranking[0], _against(search.final, "no_change", "")
     return (
-        f"Best of {len(search.ranking)}: {winner}, with {ratio:.3f} of no change's CRPS. On a "
-        f"final stretch that played no part in choosing it ({extent(search.final)}) it scored "
+        f"Best of {len(search.ranking)} at {len(search.positions)} origins: {winner}, with "
+        f"{ratio:.3f} of no change's CRPS. Being the best flatters that. On a final stretch that "
+        f"played no part in choosing it ({extent(search.final)}) it scored "
         f"{1 - search.final.scores['no_change'].gain:.3f}. Did it beat no change there? "
-        f"{final.answer.capitalize()} ({_p(search.final.scores['no_change'].gain_p)})."
+        f"{final.answer.capitalize()} ({final.detail})."
     )
 
 
@@ -143,7 +147,7 @@ def search_record(search: Search) -> dict[str, Any]:
     assert search.final
     return {
         "ranking": [{**each._asdict(), "ratio": ratio} for each, ratio in search.ranking],
-        "too_large": [each._asdict() for each, ratio in search.ratios.items() if ratio is None],
+        "unfitted": [each._asdict() for each, ratio in search.ratios.items() if ratio is None],
         "origins": len(search.positions),
         "final": backtest_record(search.final),
         "verdict": search_verdict(search),

@@ -104,6 +104,8 @@ def _about_data(run: Run) -> Iterator[str]:
     oldest_lag = origin.position - rows.lags[-1]
     slips = [each for each in run.findings if each.sort in ("slip", "unit change")]
     gaps = [each for each in run.findings if each.sort == "gap" and each.first >= oldest_lag]
+    if rows.observations > run.settings.window:
+        yield f"The series stood still in the window, so {rows.observations:,} values were used."
     if slips:
         more = f" There are {len(slips):,} such findings." if slips[1:] else ""
         yield f"Check the data: {slips[-1].message}{more}"
@@ -112,7 +114,9 @@ def _about_data(run: Run) -> Iterator[str]:
     if isinstance(asked, date) and isinstance(origin.as_of, date) and _is_overdue(run, asked):
         yield f"No value follows {day(origin.as_of)} by {day(asked)}, so the forecast starts there."
     events = run.settings.events if run.settings.count_events else ()
-    if events and isinstance(origin.target_date, date) and events[-1] < origin.target_date:
+    if events and rows.columns[-1].source != "Events":
+        yield f"The events begin on {day(events[0])}, too late to learn from, and are only marked."
+    elif events and isinstance(origin.target_date, date) and events[-1] < origin.target_date:
         yield f"The events end on {day(events[-1])}, before the horizon. Add those still to come."
 
 

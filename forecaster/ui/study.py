@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -46,12 +47,15 @@ class StudyPage(QWidget, Generic[Result]):
         self._painted, self._error = 0.0, ""
         self.fields: dict[str, QLineEdit | QCheckBox] = {}
         self.button, self.problem = QPushButton(), Label(role="error", wrap=True)
-        self._settings, self._panel, rows = Label(wrap=True), SidePanel(), Rows()
+        self._settings, self._panel, rows = Label(wrap=True), SidePanel(270), Rows()
         for key, each in declared(plan).items():
             field = self.fields[key] = QCheckBox() if isinstance(each.kind, Flag) else QLineEdit()
             if isinstance(field, QLineEdit):
                 field.setPlaceholderText(each.unset or each.kind.write(getattr(plan(), key)))
                 field.returnPressed.connect(self.run)
+                field.textEdited.connect(self._show)
+            else:
+                field.toggled.connect(self._show)
             rows.add(each.label, each.help, field)
         column = self._panel.column
         column.addLayout(rows)
@@ -81,15 +85,24 @@ class StudyPage(QWidget, Generic[Result]):
     def show_result(self, result: Result, is_finished: bool) -> None:
         raise NotImplementedError
 
-    def run(self) -> None:
-        if not (document := self.controller.document):
-            return
+    def _typed_plan(self) -> Any:
         typed = {
             key: field.isChecked() if isinstance(field, QCheckBox) else field.text().strip() or None
             for key, field in self.fields.items()
         }
+        return self._plan(**typed)
+
+    def _is_current(self, result: Result, document: Document) -> bool:
+        with suppress(ForecasterError):
+            is_planned = self._typed_plan() == result.plan
+            return is_planned and result.is_for(document.series, document.study_settings)
+        return False
+
+    def run(self) -> None:
+        if not (document := self.controller.document):
+            return
         try:
-            plan = self._plan(**typed)
+            plan = self._typed_plan()
         except ForecasterError as error:
             self._failed(error)
             return
@@ -102,7 +115,12 @@ class StudyPage(QWidget, Generic[Result]):
     def stop(self) -> None:
         """What is done so far stays on the page, but is no record."""
         self.jobs.stop()
+        self.shown = None
         self.controller.changed.emit()
+
+    def clear_plan(self) -> None:
+        for field in self.fields.values():
+            field.setChecked(False) if isinstance(field, QCheckBox) else field.clear()
 
     def restyle(self) -> None:
         self.shown = None
@@ -145,7 +163,7 @@ class StudyPage(QWidget, Generic[Result]):
         self.button.setText("Stop" if is_busy else f"Run the {self._name}")
         self.problem.say(self._error)
         self._settings.setText(description(document.series, document.settings))
-        if result and (self._latest or result.is_for(document.series, document.study_settings)):
+        if result and (is_busy or self._is_current(result, document)):
             self.veil.cover("")
         elif is_busy:
             self.veil.cover("Starting…", is_opaque=True)

@@ -105,6 +105,8 @@ def style_sheet() -> str:
         border: 1px solid {t.muted}; background: {t.panel}; width: 12px; height: 12px; }}
     QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 1px 5px;
                             background: {t.panel}; color: {t.muted}; }}
+    QPushButton:checked {{ border: 1px solid {t.accent}; border-radius: 2px; padding: 4px 0;
+                           background: {blend(t.accent, 0.25).name()}; }}
     QPushButton[role="card"] {{ border: 1px solid {t.line}; border-radius: 6px;
                                 background: {t.panel}; }}
     QPushButton[role="drop"] {{ border: 1px dashed {t.muted}; border-radius: 6px; }}

@@ -51,6 +51,7 @@ class Window(QMainWindow):
         self.tabs.currentChanged.connect(self._show_state)
         self.page.form.record.button.clicked.connect(self._show_backtest)
         for study in self._studies:
+            loader.opened.connect(study.clear_plan)
             study.forecast_asked.connect(partial(self.tabs.setCurrentIndex, 0))
         loader.changed.connect(self.status.show_state)
         loader.opened.connect(self._opened)

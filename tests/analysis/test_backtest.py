@@ -206,7 +206,42 @@ def test_a_meeting_inside_the_horizon_raises_the_odds_of_a_step():
 def test_a_run_of_hikes_after_a_standstill_gives_a_believable_range():
     series = pd.Series(np.repeat([-0.4, -0.5, 0, 0.75], [700, 750, 35, 15]), DAYS[:1500])
     low, high = forecaster.forecast(series, replicates=10).outcome.kept.interval()
-    assert -2 < low < 0.75 < high < 4
+    assert -2 < low < 0.5 < 1.25 < high < 4
+
+
+def test_the_odds_of_a_step_rate_agree_with_each_other_and_with_its_own_rule():
+    result = forecaster.forecast(policy_rate(), horizon=32, replicates=20)
+    outcome, last = result.outcome.kept, result.run.last_value
+    rises = sum(each.chance for each in step_odds(result) if each.steps > 0)
+    draws = outcome.quantile((np.arange(20_000) + 0.5) / 20_000)
+
+    assert outcome.chance_above(last) == pytest.approx(rises, abs=0.06)
+    assert outcome.chance_above(last) == pytest.approx(np.mean(draws > last), abs=1e-3)
+    runs = (forecaster.forecast(policy_rate(n), horizon=32, replicates=10).run for n in range(12))
+    assert np.mean([run.kernel.standstill.chance for run in runs]) == pytest.approx(0.5, abs=0.1)
+    assert outcome.mean == pytest.approx(draws.mean(), abs=1e-3)
+    assert outcome.standard_deviation == pytest.approx(draws.std(), rel=0.01)
+
+
+def test_a_weekly_mean_dated_on_monday_foretells_nothing():
+    weekly = walk().resample("W-MON", label="left", closed="left").mean()
+    done = forecaster.backtest(walk(), horizon=3, replicates=10, every=16, inputs={"mean": weekly})
+    assert done.scores["no_change"].gain < 0.03
+
+
+def test_a_backtest_starts_with_its_inputs_and_passes_over_their_gaps():
+    late = pd.concat([walk(1)[1000:1900], walk(1)[2100:]])
+    done = forecaster.backtest(walk(), horizon=5, replicates=10, every=100, inputs={"late": late})
+    assert (done.positions[0], len(done.skipped), len(done.scored)) == (1699, 2, 5)
+    assert "2 origins had to be left out" in track.caveats(done)[0]
+
+
+def test_events_that_begin_too_late_are_only_marked():
+    plain, marked = (
+        forecaster.forecast(walk(), replicates=10, events=e) for e in (None, MEETINGS[-4:])
+    )
+    assert marked.outcome.kept.interval() == plain.outcome.kept.interval()
+    assert any("only marked" in each for each in forecaster.record(marked)["warnings"])
 
 
 def test_the_fan_is_of_direct_forecasts_and_reaches_the_month_ends(bills):
@@ -229,7 +264,8 @@ def test_correlations_agree_with_statsmodels():
     ("settings", "advice"),
     [
         ({"first": "2019-03-10"}, "Start earlier"),
-        ({"first": "2010-01-08"}, "At the origin 2010-01-08"),
+        ({"first": "2010-01-08", "last": "2010-01-08"}, "At the origin 2010-01-08"),
+        ({"first": "2015-01-01", "last": "2014-01-01"}, "Put From first"),
         ({"inputs": {"old": walk()[:500]}}, "old has no recent values"),
         ({"events": "soon"}, "written as 2024-01-31"),
     ],

@@ -56,7 +56,8 @@ class BacktestPage(StudyPage[Backtest]):
         if not result.scored:
             return
         figures = Figures.for_reading(result.series, result.scores["kept"].rmse)
-        so_far = "" if is_finished else f"So far, of {len(result.positions):,}: "
+        state = "So far" if self.jobs.is_busy else "Stopped early"
+        so_far = "" if is_finished else f"{state}, of {len(result.positions):,}: "
         self.title.setText(so_far + track.extent(result))
         for parts, judgement in zip(self.verdict, track.judgements(result), strict=True):
             for part, text in zip(parts, judgement, strict=True):

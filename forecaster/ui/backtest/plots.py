@@ -16,6 +16,7 @@ from forecaster.ui.theme import blend, theme, tint
 
 NOMINAL = np.arange(1, 50) / 50
 BINS = 10
+RIBBON_GAP = 8  # pixels
 
 
 def _colour(model: str) -> str:
@@ -73,7 +74,15 @@ class BandsPlot(TimePlot):
         x, colours = canvas.x(self._due), theme()
         for ends, opacity in zip(self._ranges, (0.16, 0.25), strict=True):
             low, high = canvas.y(ends)
-            canvas.fill(np.r_[x, x[::-1]], np.r_[low, high[::-1]], tint(colours.accent, opacity))
+            # A ribbon would claim ranges for the days between origins that lie far apart.
+            if len(x) > 1 and np.diff(x).max() < RIBBON_GAP:
+                canvas.fill(
+                    np.r_[x, x[::-1]], np.r_[low, high[::-1]], tint(colours.accent, opacity)
+                )
+            else:
+                width = int(np.clip(np.median(np.diff(x)) - 1, 1, 6)) if len(x) > 1 else 6
+                bars = np.repeat(x - width / 2, 2), np.c_[low, high].ravel()
+                canvas.segments(*bars, blend(colours.accent, 2.2 * opacity), width)
         actual = canvas.y(self._figures.factor * self._backtest.actual)
         for miss in np.flatnonzero(self._missed):
             canvas.mark(x[miss], actual[miss], "dot", colours.error)

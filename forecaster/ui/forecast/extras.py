@@ -23,7 +23,7 @@ class Extras(QObject):
 
     def __init__(self, form: QWidget) -> None:
         super().__init__(form)
-        self._form, self._jobs, self._menu = form, Jobs(self), QMenu(form)
+        self._jobs, self._menu = Jobs(self), QMenu(form)
         self.buttons = {"inputs": QToolButton(), "events": QToolButton()}
         for button, about in zip(
             self.buttons.values(), ("Pick series", "Read dates from a file"), strict=True

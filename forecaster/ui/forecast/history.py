@@ -10,7 +10,7 @@ from forecaster.model.network import Floats
 from forecaster.report.cells import Cells
 from forecaster.report.figures import day
 from forecaster.report.outlook import fan_table
-from forecaster.ui.forecast.view import View
+from forecaster.ui.forecast.view import View, ViewPlot
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import REACH, Key
 from forecaster.ui.plots.time import TimePlot, time_of
@@ -19,7 +19,7 @@ from forecaster.ui.theme import blend, theme, tint
 COVERAGES = (0.9, 0.5)
 
 
-class HistoryPlot(TimePlot):
+class HistoryPlot(TimePlot, ViewPlot):
     as_of_dragged = Signal(object, object, bool)  # the date, the gesture, whether it is over
     drag_cursor = Qt.CursorShape.SizeHorCursor
 
@@ -64,10 +64,6 @@ class HistoryPlot(TimePlot):
             self.fit_levels()
         elif self.gesture is None:
             self.frame()
-
-    def show_selection(self, view: View) -> None:
-        self.shown, self.is_filled = view, True
-        self.repaint_soon()
 
     def frame(self) -> None:
         run = self.shown.forecast.run

@@ -4,16 +4,16 @@ import numpy as np
 
 from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.report.cells import Cells
-from forecaster.ui.forecast.view import View
+from forecaster.ui.forecast.view import View, ViewPlot
 from forecaster.ui.plots.canvas import Canvas
-from forecaster.ui.plots.plot import AXIS_WIDTH, Plot
+from forecaster.ui.plots.plot import AXIS_WIDTH
 from forecaster.ui.theme import blend, theme
 
 # The plot runs from 0 to 1 upwards: forecasts in one band, and errors in the other.
 FORECASTS, ERRORS = (0.04, 0.46), (0.55, 0.98)
 
 
-class Leaves(Plot):
+class Leaves(ViewPlot):
     def __init__(self) -> None:
         super().__init__(
             "Each network",
@@ -36,10 +36,6 @@ class Leaves(Plot):
         away = run.members.outputs - run.model.median
         reach = np.quantile(np.abs(away), 0.97) or 1
         self._forecasts = np.interp(away, (-reach, reach), FORECASTS)
-
-    def show_selection(self, view: View) -> None:
-        self.shown, self.is_filled = view, True
-        self.repaint_soon()
 
     def draw(self, canvas: Canvas) -> None:
         colours, area, median = theme(), canvas.area, sum(FORECASTS) / 2

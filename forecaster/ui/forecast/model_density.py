@@ -6,9 +6,9 @@ from forecaster.analysis.density import Density
 from forecaster.model.network import Floats
 from forecaster.report.cells import Cells
 from forecaster.report.figures import counted
-from forecaster.ui.forecast.view import TOO_FEW, View, sampled
+from forecaster.ui.forecast.view import TOO_FEW, View, ViewPlot, sampled
 from forecaster.ui.plots.canvas import Canvas
-from forecaster.ui.plots.plot import TITLE_HEIGHT, Key, Plot
+from forecaster.ui.plots.plot import TITLE_HEIGHT, Key
 from forecaster.ui.theme import blend, theme
 
 Z90 = 1.6449  # standard errors to each side of a normal 90 % interval
@@ -16,7 +16,7 @@ ROW = 27  # pixels for each error bar, under the axis
 RUG = 7
 
 
-class ModelPlot(Plot):
+class ModelPlot(ViewPlot):
     def __init__(self) -> None:
         super().__init__(
             "Model uncertainty",
@@ -27,7 +27,6 @@ class ModelPlot(Plot):
         )
         self.plotItem.layout.setContentsMargins(12, TITLE_HEIGHT, 12, 3 * ROW + 4)
         self.view.setMouseEnabled(True, False)
-        self._preview: Density | None = None
 
     def show_run(self, view: View, before: View | None) -> None:
         self.shown = view
@@ -48,14 +47,6 @@ class ModelPlot(Plot):
         kept = forecast.model.kept.heights.max() if forecast.has_density else 0
         peak = model.heights.max()
         self.view.setYRange(0, 1.15 * np.clip(kept, 1.15 * peak, 3 * peak), padding=0)
-
-    def show_selection(self, view: View) -> None:
-        self.shown, self.is_filled = view, True
-        self.repaint_soon()
-
-    def preview(self, density: Density | None) -> None:
-        self._preview = density
-        self.repaint_soon()
 
     def draw(self, canvas: Canvas) -> None:
         forecast, factor, colours = self.shown.forecast, self.shown.figures.factor, theme()
@@ -82,8 +73,8 @@ class ModelPlot(Plot):
             canvas.curve(x, top, colours.accent)
             notes += [f"kept drawn at {squeeze:.0%} of its height"] if squeeze < 1 else []
         canvas.curve(*pixels(forecast.run.model)[1:3], colours.text)
-        if self._preview:
-            canvas.curve(*pixels(self._preview)[1:3], colours.text, dashed=True)
+        if self.previewed:
+            canvas.curve(*pixels(self.previewed)[1:3], colours.text, dashed=True)
         for cluster_id, is_kept, members in self.shown.shades:
             x = np.repeat(canvas.x(factor * outputs[members]), 2)
             colour = colours.cluster(cluster_id) if is_kept else blend(colours.muted, 0.5)

@@ -7,13 +7,13 @@ from forecaster.analysis.density import Density
 from forecaster.model.network import Floats
 from forecaster.report.cells import Cells
 from forecaster.report.figures import chance
-from forecaster.ui.forecast.view import TOO_FEW, View, sampled
+from forecaster.ui.forecast.view import TOO_FEW, View, ViewPlot, sampled
 from forecaster.ui.plots.canvas import Canvas
-from forecaster.ui.plots.plot import AXIS_HEIGHT, REACH, TITLE_HEIGHT, Key, Plot
+from forecaster.ui.plots.plot import AXIS_HEIGHT, REACH, TITLE_HEIGHT, Key
 from forecaster.ui.theme import blend, theme
 
 
-class OutcomePlot(Plot):
+class OutcomePlot(ViewPlot):
     threshold_dragged = Signal(float, object)
 
     def __init__(self) -> None:
@@ -24,20 +24,11 @@ class OutcomePlot(Plot):
             ("left",),
         )
         self.set_margins(TITLE_HEIGHT, 2 + AXIS_HEIGHT)
-        self._preview: Density | None = None
 
     def show_run(self, view: View, before: View | None) -> None:
         self.title = view.figures.titled("Outcome")
         self.keys = [Key("kept", blend(theme().accent, 0.45), "fill"), Key("all", theme().text)]
         self.view.setXRange(0, 1.3 * view.forecast.run.outcome.heights.max(), padding=0)
-
-    def show_selection(self, view: View) -> None:
-        self.shown, self.is_filled = view, True
-        self.repaint_soon()
-
-    def preview(self, density: Density | None) -> None:
-        self._preview = density
-        self.repaint_soon()
 
     def _sampled(self, density: Density) -> tuple[Floats, Floats]:
         low, high = self.view.viewRange()[1]
@@ -64,8 +55,8 @@ class OutcomePlot(Plot):
             canvas.fill(closed[0], np.minimum(closed[1], line), blend(colours.accent, 0.5))
             canvas.curve(x, y, colours.accent)
         canvas.curve(*pixels(forecast.run.outcome), colours.text)
-        if self._preview:
-            canvas.curve(*pixels(self._preview), colours.accent, dashed=True)
+        if self.previewed:
+            canvas.curve(*pixels(self.previewed), colours.accent, dashed=True)
         if came := forecast.run.actual:
             actual = canvas.y(figures.factor * came.value)
             canvas.mark(area.left() + 6, actual, "diamond", colours.text)

@@ -1,5 +1,6 @@
 """Two panes that can stand in place of the history: other dates, and what moves the forecast."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from forecaster.analysis.readings import influences
@@ -32,6 +33,8 @@ class Dates(QWidget):
             odds_table(forecast, figures), lambda: odds_table(forecast, figures, as_text=False)
         )
         self.odds.setVisible(self.odds.rowCount() > 0)
+        for item in self.odds.findItems("No move", Qt.MatchFlag.MatchExactly):
+            self.odds.scrollToItem(item, self.odds.ScrollHint.PositionAtCenter)
 
 
 class InfluencePlot(Plot):

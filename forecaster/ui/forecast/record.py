@@ -29,7 +29,7 @@ class TrackRecord(QWidget):
             self.text.say("Not backtested.")
             self.text.setToolTip("")
             return
-        lines = [f"{each.question}: {each.answer}." for each in track.judgements(backtest)[:3]]
+        lines = [f"{each.question}: {each.answer}." for each in track.judgements(backtest)]
         caveats = track.caveats(backtest, document.search)
         self.text.say("\n".join(lines + ["With a caveat."] * bool(caveats)))
         self.text.setToolTip(tooltip(" ".join([f"{track.extent(backtest)}.", *caveats])))

@@ -14,6 +14,7 @@ from forecaster.analysis.selection import FEWEST_FOR_A_DENSITY
 from forecaster.model.network import Floats, Mask
 from forecaster.report.cells import Cells
 from forecaster.report.figures import Figures
+from forecaster.ui.plots.plot import Plot
 
 TOO_FEW = f"Keep at least {FEWEST_FOR_A_DENSITY} networks to see a range."
 CURVE_POINTS = 200
@@ -48,6 +49,21 @@ class View:
         heights = [np.interp(grid, each.grid, each.heights, 0, 0) / factor for each in densities]
         header = [f"Value {self.figures.unit}".strip(), "Density, all", "Density, kept"]
         return [header[: 1 + len(heights)], *np.column_stack([factor * grid, *heights]).tolist()]
+
+
+class ViewPlot(Plot):
+    """A plot that draws straight from the view, and may preview a branch's density."""
+
+    shown: View
+    previewed: Density | None = None
+
+    def show_selection(self, view: View) -> None:
+        self.shown, self.is_filled = view, True
+        self.repaint_soon()
+
+    def preview(self, density: Density | None) -> None:
+        self.previewed = density
+        self.repaint_soon()
 
 
 def sampled(density: Density, low: float, high: float) -> tuple[Floats, Floats]:

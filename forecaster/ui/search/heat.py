@@ -26,7 +26,7 @@ class HeatMap(Plot):
         self._pointed: Candidate | None = None
 
     def show_search(self, search: Search) -> None:
-        grid, self._ratios, self.is_filled = search.grid, search.ratios, True
+        grid, self._ratios, self.is_filled = search.plan, search.ratios, True
         self._rows = list(product(grid.try_presets, grid.try_units))[::-1]
         self._columns = list(product(grid.try_lags, grid.try_steps))
         rows = [f"{preset}\n{units} units" for preset, units in self._rows]
@@ -58,7 +58,7 @@ class HeatMap(Plot):
             )
             ratio, inset = self._ratios.get(candidate), 3 if candidate == self.current else 1
             if ratio is None:
-                ground, text = blend(colours.muted, 0.08), "too large" * (candidate in self._ratios)
+                ground, text = blend(colours.muted, 0.08), "unfitted" * (candidate in self._ratios)
             elif ratio < 1:
                 ground, text = (
                     blend(colours.accent, 0.05 + 0.5 * (1 - ratio) / best),

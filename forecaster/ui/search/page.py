@@ -1,5 +1,7 @@
 """The Search page: a heat map and a ranking of candidates, one of which can be applied."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from forecaster.analysis.plans import Grid
@@ -60,6 +62,8 @@ class SearchPage(StudyPage[Search]):
         self.apply.setText(f"Apply {self.heat.current or ''}")
 
     def _apply(self) -> None:
-        if self.heat.current and (document := self.controller.document):
-            self.controller.edit(settings=self.heat.current.applied_to(document.settings))
+        if self.heat.current and self.shown and (document := self.controller.document):
+            applied = self.heat.current.applied_to(self.shown.settings)
+            own = document.settings
+            self.controller.edit(settings=replace(applied, as_of=own.as_of, horizon=own.horizon))
             self.forecast_asked.emit()
