@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import Moment
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from forecaster.analysis.likelihood import ErrorBar
     from forecaster.analysis.run import Run
 
+FAN_DELAY_MS = 120
 QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
 
 
@@ -39,6 +40,8 @@ class Controller(QObject):
         self._next_replay: tuple[Moment, object] | None = None
         self._optima: WeakKeyDictionary[Run, dict[int, ErrorBar]] = WeakKeyDictionary()
         self._fans: WeakKeyDictionary[Run, list[Rib]] = WeakKeyDictionary()
+        self.fan_timer = QTimer(self, singleShot=True, interval=FAN_DELAY_MS)
+        self.fan_timer.timeout.connect(self._start_fan)
         self.jobs.start(self.engine.prepare, lambda _: None)
 
     @property
@@ -111,15 +114,22 @@ class Controller(QObject):
         return known
 
     def fan(self, run: Run) -> Sequence[Rib]:
-        """Nothing until it has been computed, which never holds up a run."""
+        """Nothing until it has been computed, which waits for the main result to be painted."""
+        if run not in self._fans and not self.jobs.is_busy:
+            self.fan_timer.start()
+        return self._fans.get(run, ())
+
+    def _start_fan(self) -> None:
+        document = self.document
+        if not document or not document.forecast or not document.is_current or self.jobs.is_busy:
+            return
+        run = document.forecast.run
 
         def found(ribs: list[Rib]) -> None:
             self._fans[run] = ribs
             self.changed.emit()
 
-        if run not in self._fans and not self.jobs.is_busy:
-            self.jobs.start(partial(self.engine.fan, run), found)
-        return self._fans.get(run, ())
+        self.jobs.start(partial(self.engine.fan, run), found)
 
     def complete(self, **results: Any) -> None:
         if self.history:

@@ -1,6 +1,7 @@
 """The light and the dark look."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -52,7 +53,12 @@ def tint(colour: str, opacity: float) -> QColor:
 
 def blend(colour: str, share: float) -> QColor:
     """A tint over the panel, made opaque: it paints faster, and overlaps do not darken."""
-    front, back = QColor(colour), QColor(_current.panel)
+    return _blended(colour, _current.panel, share)
+
+
+@lru_cache(maxsize=1000)
+def _blended(colour: str, ground: str, share: float) -> QColor:
+    front, back = QColor(colour), QColor(ground)
     parts = ((front.red(), back.red()), (front.green(), back.green()), (front.blue(), back.blue()))
     red, green, blue = (round(share * a + (1 - share) * b) for a, b in parts)
     return QColor(red, green, blue)

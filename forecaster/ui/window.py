@@ -235,6 +235,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         QSettings().setValue("geometry", self.saveGeometry())
+        self.controller.fan_timer.stop()
         self.loader.jobs.close(wait=False)
         for jobs in self.findChildren(Jobs):
             if jobs is not self.loader.jobs:

@@ -64,7 +64,8 @@ class User:
 
     def settle(self, seconds=30):
         jobs = self.window.findChildren(Jobs)
-        self.wait(lambda: not any(each.is_busy for each in jobs), seconds)
+        waiting = self.controller.fan_timer.isActive
+        self.wait(lambda: not waiting() and not any(each.is_busy for each in jobs), seconds)
 
     def _where(self, widget, point):
         place = widget.mapTo(self.window, widget.rect().center() if point is None else point)

@@ -42,14 +42,13 @@ class Leaves(ViewPlot):
         spacing = area.width() / (canvas.x_range[1] - canvas.x_range[0])
         for level in (ERRORS[0], median):
             canvas.line(area.left(), canvas.y(level), area.right(), canvas.y(level), colours.line)
+        floor, middle = np.full((len(self._slots), 2), (ERRORS[0], median)).T
+        xs = np.repeat(canvas.x(self._slots)[:, None], 4, axis=1)
+        ys = canvas.y(np.column_stack([floor, self._errors, middle, self._forecasts]))
+        width = int(np.clip(spacing / 2, 1, 3))
         for cluster_id, is_kept, members in self.shown.shades:
-            x = np.repeat(canvas.x(self._slots[members]), 4)
-            base = np.ones(members.sum())
-            ends = np.c_[
-                base * ERRORS[0], self._errors[members], base * median, self._forecasts[members]
-            ]
             colour = blend(colours.cluster(cluster_id), 1 if is_kept else 0.4)
-            canvas.segments(x, canvas.y(ends.ravel()), colour, int(np.clip(spacing / 2, 1, 3)))
+            canvas.segments(xs[members].ravel(), ys[members].ravel(), colour, width)
         margin = canvas.y(self._margin)
         canvas.line(area.left(), margin, area.right(), margin, colours.muted, dashed=True)
 

@@ -24,8 +24,10 @@ class Tick(QAbstractButton):
             f"Cluster {cluster.id}: {counted(cluster.size, 'network')}, {cluster.stuck:,} stuck, "
             f"{cluster.kept:,} kept"
         )
-        self.setToolTip(about)
-        self.setAccessibleName(about)
+        if about != self.toolTip():
+            self.setToolTip(about)
+            self.setAccessibleName(about)
+            self.update()
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.hovered.emit(self.cluster.members)
@@ -81,7 +83,6 @@ class Ticks(QWidget):
         if self._count != len(clusters):
             self._count = len(clusters)
             self._arrange()
-        self.update()
 
     def _new_tick(self) -> Tick:
         tick = Tick(self, checkable=True)

@@ -1,11 +1,13 @@
 """Drawing on a plot in pixels, and the mapping between its values and pixels."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from forecaster.model.network import Floats
@@ -17,8 +19,14 @@ SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 def _pen(colour: Colour, width: float = 1, dashed: bool = False) -> QPen:
+    return _made_pen(colour if isinstance(colour, str) else colour.rgba(), width, dashed)
+
+
+@cache
+def _made_pen(colour: str | int, width: float, dashed: bool) -> QPen:
+    ink = QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour)
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap)
+    return QPen(ink, width, style, Qt.PenCapStyle.FlatCap)
 
 
 def _polygon(x: Floats, y: Floats) -> Any:
@@ -67,14 +75,16 @@ class Canvas:
     ) -> None:
         """Upright lines, and `level` ones if so told, each from an even point to the next."""
         self.painter.setRenderHint(SMOOTH, False)
-        # One pixel wide, Qt draws without stroking, so wider lines are drawn as several.
-        path = pg.arrayToQPath(x, y, connect="pairs", finiteCheck=False)
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(x) // 2)
+        ends = lines.ndarray().reshape(-1, 2)
+        ends[:, 0], ends[:, 1] = x, y
         self.painter.setPen(_pen(colour, 0))
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
         ratio = self.painter.device().devicePixelRatio()
+        # One pixel wide, Qt draws without stroking, so wider lines are drawn as several.
         for _ in range(round(width * ratio)):
-            self.painter.drawPath(path)
-            path.translate(1 / ratio, level / ratio)
+            self.painter.drawLines(*lines.drawargs())
+            ends += (1 / ratio, level / ratio)
 
     def curve(self, x: Floats, y: Floats, colour: Colour, dashed: bool = False) -> None:
         self.painter.setRenderHint(SMOOTH)
