@@ -106,4 +106,7 @@ class History:
     def _step(self, source: list[Document], other: list[Document]) -> None:
         if source:
             other.append(self.document)
-            self.document, self._gesture = source.pop(), None
+            # A backtest or search is dear, and says itself which settings it is for.
+            left, found, self._gesture = self.document, source.pop(), None
+            backtest, search = found.record or left.backtest, found.search or left.search
+            self.document = replace(found, backtest=backtest or found.backtest, search=search)

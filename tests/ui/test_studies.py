@@ -41,6 +41,9 @@ def test_a_backtest_becomes_the_record_and_its_origins_open(quick):
     assert quick.page.isVisible()
     assert np.array_equal(quick.forecast.outcome.kept.quantile(LEVELS), step.quantiles["kept"])
     assert record.text.text().startswith("Ranges held: ")
+    for keys in ("Ctrl+Z", "Ctrl+Z", "Ctrl+Y"):
+        quick.keys(keys)
+    assert quick.controller.document.record is backtest
 
     quick.type(quick.form.fields["horizon"], "1M")
     assert record.text.text() == "Not backtested."
