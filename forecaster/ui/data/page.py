@@ -43,6 +43,7 @@ class DataPage(QWidget):
         for label in self._key.values():
             key.addWidget(label)
         middle = QVBoxLayout()
+        middle.setSpacing(6)
         middle.setContentsMargins(4, 10, 0, 6)
         middle.addWidget(self.question)
         middle.addLayout(key)

@@ -58,7 +58,7 @@ class InfluencePlot(Plot):
         self.title = figures.titled("What moves the forecast", of_differences=True)
         self.keys = [
             Key(
-                f"{source[:24]}: {figures.difference(self._found[source, ''])}",
+                f"{source[:30]}{'…' * (len(source) > 30)}: {figures.difference(self._found[source, ''])}",
                 self._colour(source),
                 "fill",
             )
