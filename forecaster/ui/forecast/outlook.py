@@ -56,14 +56,11 @@ class InfluencePlot(Plot):
         self._sources = [source for source, name in self._found if not name]
         self._scale = figures.difference_factor
         self.title = figures.titled("What moves the forecast", of_differences=True)
-        self.keys = [
-            Key(
-                f"{source[:30]}{'…' * (len(source) > 30)}: {figures.difference(self._found[source, ''])}",
-                self._colour(source),
-                "fill",
-            )
-            for source in self._sources
-        ]
+        self.keys = []
+        for source in self._sources:
+            short = source if len(source) <= 30 else f"{source[:29]}…"
+            total = figures.difference(self._found[source, ""])
+            self.keys.append(Key(f"{short}: {total}", self._colour(source), "fill"))
         names = [name.removeprefix("lag ") for _, name in self._bars]
         self.plotItem.getAxis("bottom").setTicks([list(enumerate(names))[:: len(names) // 25 + 1]])
         reach = self._scale * max(abs(self._found[key]) for key in self._bars) or 1
