@@ -48,7 +48,8 @@ def _is_structured(labels: Indices, stuck: Mask) -> bool:
     """Whether stuck members bunch in clusters more than in 95 % of random shuffles."""
     belongs = np.eye(labels.max() + 1)[labels]
     shuffled = np.random.default_rng(0).permuted(np.tile(stuck, (SHUFFLES, 1)), axis=1)
-    bunching = (np.vstack([stuck, shuffled]) @ belongs) ** 2 @ (1 / belongs.sum(axis=0))
+    # Counted in members, so that a few one-member clusters cannot drown a large, clear one.
+    bunching = np.abs((np.vstack([stuck, shuffled]) - stuck.mean()) @ belongs).sum(axis=1)
     return bool(np.mean(bunching >= bunching[0] - 1e-9) <= 0.05)
 
 

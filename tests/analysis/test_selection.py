@@ -30,6 +30,13 @@ def test_stuck_members_spread_by_chance_are_seldom_taken_for_basins():
     assert np.mean(kept_all) > 0.9
 
 
+def test_tiny_clusters_do_not_hide_a_large_one_that_holds_the_sound_members():
+    tree, group = blobs(44, 46, *[1] * 10)
+    selection, structure = select(tree, np.arange(100) >= 14)
+    assert structure == "mostly stuck"
+    assert np.array_equal(selection.kept, group == 0)
+
+
 def test_a_handful_of_sound_members_is_not_kept_alone():
     tree, group = blobs(4, 96)
     selection, finding = select(tree, group == 1)
