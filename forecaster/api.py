@@ -10,7 +10,6 @@ from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.declaration import declared
 from forecaster.analysis.fan import fan as ribs_of
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.kinds import Inputs
 from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.run import run
@@ -45,7 +44,7 @@ def _prepared(series: "pd.Series[float]", given: dict[str, Any]) -> tuple[Series
             f"{next(iter(given))} is no setting. They are: {', '.join(DECLARED)}."
         )
     settings = settings.changed("inputs", [name for name, _ in pairs])
-    named = zip(Inputs().read(settings.inputs), pairs, strict=True)
+    named = zip(settings.inputs, pairs, strict=True)
     companions = [replace(from_pandas(each), name=name) for (name, _), (_, each) in named]
     return own, settings, Table((own, *companions))
 

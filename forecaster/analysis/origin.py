@@ -1,6 +1,6 @@
 """Where a forecast starts from and when it falls due."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -61,6 +61,13 @@ def locate(series: Series, settings: Settings) -> Origin:
     return Origin(
         position, as_of, steps, calendar.advance(as_of, steps), not isinstance(horizon, int)
     )
+
+
+def for_any_origin(series: Series, settings: Settings) -> Settings:
+    """Without the as-of date. A horizon that is a date becomes its number of observations."""
+    is_date = isinstance(settings.horizon, date)
+    horizon = locate(series, settings).horizon if is_date else settings.horizon
+    return replace(settings, as_of=None, horizon=horizon)
 
 
 def outcome_of(series: Series, origin: Origin) -> Outcome | None:

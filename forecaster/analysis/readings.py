@@ -22,11 +22,14 @@ class Bucket(NamedTuple):
 def step_odds(forecast: Forecast) -> list[Bucket]:
     """For a rate that stands still on most days. The outer buckets hold all that lies beyond."""
     run = forecast.run
-    moves = np.abs(np.diff(run.series.values[run.fitted]))
-    if run.series.unit not in IN_PERCENT or not forecast.has_density:
+    is_stepped_rate = run.fits.training.rows.steps and run.series.unit in IN_PERCENT
+    if not is_stepped_rate or not forecast.has_density:
         return []
-    size = BUCKET / IN_PERCENT[run.series.unit]
-    if not run.fits.training.rows.steps or np.median(moves[moves > 0]) < 0.35 * size:
+    size, moves = (
+        BUCKET / IN_PERCENT[run.series.unit],
+        np.abs(np.diff(run.series.values[run.fitted])),
+    )
+    if np.median(moves[moves > 0]) < 0.35 * size:
         return []
     outcome = forecast.outcome.kept
     reach = np.round((outcome.quantile([LEAST_ODDS, 1 - LEAST_ODDS]) - run.last_value) / size)

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 
 import numpy as np
 
 from forecaster.analysis.backtest import Backtest, Step
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.origin import last_position, locate, moment_of, outcome_of
+from forecaster.analysis.origin import for_any_origin, last_position, locate, moment_of, outcome_of
 from forecaster.analysis.plans import ORIGINS, Plan
 from forecaster.analysis.rivals import NoChange, linear_outcome
 from forecaster.analysis.rows import StandstillError
@@ -27,11 +26,8 @@ MOST_ORIGINS = 50_000
 
 def up_to_as_of(series: Series, settings: Settings) -> tuple[Series, Settings]:
     """The series without later values, and settings whose horizon means the same at any origin."""
-    origin = locate(series, settings)
-    if origin.position + 1 < len(series.values):
-        series = series.part(slice(origin.position + 1))
-    horizon = origin.horizon if isinstance(settings.horizon, date) else settings.horizon
-    return series, replace(settings, as_of=None, horizon=horizon)
+    known, anywhere = locate(series, settings).position + 1, for_any_origin(series, settings)
+    return (series.part(slice(known)) if known < len(series.values) else series), anywhere
 
 
 def origins_of(series: Series, settings: Settings, plan: Plan, table: Table | None) -> range:

@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
 from typing import Any
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.origin import locate
+from forecaster.analysis.origin import for_any_origin
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.settings import Settings
 from forecaster.data.dataset import Dataset
@@ -52,11 +51,9 @@ class Document:
     @property
     def study_settings(self) -> Settings:
         """For a backtest or a search, which run over the whole history."""
-        horizon = self.settings.horizon
-        if isinstance(horizon, date):
-            with suppress(ForecasterError):
-                horizon = locate(self.series, self.settings).horizon
-        return replace(self.settings, as_of=None, horizon=horizon)
+        with suppress(ForecasterError):
+            return for_any_origin(self.series, self.settings)
+        return replace(self.settings, as_of=None)
 
     def studies_alike(self, other: "Document") -> bool:
         is_same = self.settings is other.settings or self.study_settings == other.study_settings
