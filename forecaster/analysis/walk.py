@@ -54,12 +54,7 @@ def origins_of(series: Series, settings: Settings, plan: Plan, table: Table | No
             "shorter horizon.",
             "first",
         )
-    positions = range(first, last + 1, plan.every or math.ceil((last + 1 - first) / ORIGINS))
-    if len(positions) > MOST_ORIGINS:
-        raise ForecasterError(
-            f"That makes over {MOST_ORIGINS:,} origins. Space them wider.", "every"
-        )
-    return positions
+    return range(first, last + 1, plan.every or math.ceil((last + 1 - first) / ORIGINS))
 
 
 class Walker:
@@ -107,6 +102,9 @@ def walk(
     workers = workers or Workers()
     series, settings = up_to_as_of(series, settings)
     positions = positions or origins_of(series, settings, plan, table)
+    if len(positions) > MOST_ORIGINS:
+        message = f"That makes over {MOST_ORIGINS:,} origins. Space them wider."
+        raise ForecasterError(message, "every")
     settings = replace(settings, window=MOST_OBSERVATIONS) if plan.growing else settings
     walker, done = Walker(series, table, workers), list[Step]()
     errors: dict[int, ForecasterError] = {}

@@ -178,6 +178,14 @@ def test_a_search_finds_the_lags_that_matter_and_tests_them_later():
     )
 
 
+def test_the_limit_on_origins_stops_a_dense_backtest_but_not_a_search():
+    series = pd.Series(np.random.default_rng(0).normal(size=52_000).cumsum())
+    with pytest.raises(ForecasterError, match="over 50,000 origins"):
+        forecaster.backtest(series, window=200, every=1)
+    grid = {"try_lags": 2, "try_steps": 1, "try_units": 1, "try_presets": "paper", "origins": 5}
+    assert len(forecaster.search(series, window=200, replicates=10, **grid).ranking) == 1
+
+
 def test_a_leading_series_moves_the_forecast_and_noise_does_not():
     leader, noise = walk(1), walk(2)
     leader.iloc[-3:] -= 0.05
