@@ -27,7 +27,10 @@ class Document:
     backtest: Backtest | None = None  # likewise
     search: Search | None = None
     threshold: float | None = None  # of the chance above; None follows the last value
-    note: str = ""
+    note: str = ""  # about an example
+    reason: str = ""  # the user's, for overruling the automatic selection
+    heading: str = ""  # the user's title for reports
+    comment: str = ""  # the user's comment in reports
     expected: Floats | None = None  # of a generated series: the true mean of each next value
 
     @property
