@@ -51,7 +51,18 @@ class Distances:
 
     def after(self, member: int, stop: NDArray[np.bool_] | None = None) -> Floats:
         """From a member to each later one. Joined in order, these are SciPy's condensed matrix."""
-        x, others = self._centred[member], self._centred[member + 1 :]
+        later = self._centred[member + 1 :]
+        return self._nearest(self._centred[member], later, stop, np.empty((0, 0)))
+
+    def aligned_to(self, member: int, stop: NDArray[np.bool_] | None = None) -> Floats:
+        """All members' centred weights, each moved by the symmetry that brings it nearest."""
+        aligned = self._centred.copy()
+        self._nearest(self._centred[member], self._centred, stop, aligned)
+        return aligned
+
+    def _nearest(
+        self, x: Floats, others: Floats, stop: NDArray[np.bool_] | None, aligned: Floats
+    ) -> Floats:
         _, units, parts = self._group.vectors.shape
         room = Room(
             np.empty(len(x)),
@@ -61,5 +72,5 @@ class Distances:
         )
         out = np.empty(len(others))
         stop = np.zeros(1, np.bool_) if stop is None else stop
-        nearest(self._group, x, others, room, new_board(units), stop, out)
+        nearest(self._group, x, others, room, new_board(units), stop, out, aligned)
         return out

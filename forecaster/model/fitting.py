@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from forecaster.model.kernel import graph_of
+from forecaster.model.graph import Loss, graph_of
 from forecaster.model.network import Floats, Indices, Network
 from forecaster.model.optimiser import minimise
 from forecaster.model.symmetry import unit_vectors
@@ -15,6 +15,7 @@ from forecaster.model.symmetry import unit_vectors
 DENSE_LIMIT = 250  # weights; above it, updating a full inverse Hessian costs more than it saves
 DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
 LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
+_NO_LOG = np.empty((0, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +41,17 @@ class Problem:
         decay: float,
         knee: float = math.inf,
         drift: float = 1,
+        loss: Loss | None = None,
     ) -> None:
-        self.network, self.decay, self.knee = network, decay, knee
+        self.network, self.decay, self.knee, self.drift = network, decay, knee, drift
         variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
         stretch = 1 / np.sqrt(np.abs(variances) + 1e-4 + 10 * decay)
         self._whiten, self._unwhiten = axes * stretch, axes / stretch
         self._table = np.ascontiguousarray(
             np.column_stack([inputs @ self._whiten, target]), np.float32
         )
-        self._graph = graph_of(network)
-        self.decays = np.full(network.size, float(decay))
-        self.decays[network.layers[-1].bias] *= drift
+        self._graph = graph_of(network, loss or Loss(knee))
+        self.decays = network.decays(decay, drift)
         self._penalty = self.decays.copy()
         self._penalty[network.input_weights] *= stretch**2
 
@@ -92,6 +93,16 @@ class Problem:
         """Descend from some weights, or from an earlier fit. Setting `stop[0]` ends it early."""
         return self._descend(start, counts, iterations, stop)[0]
 
+    def course(
+        self, start: Floats, counts: Indices, iterations: int, stop: NDArray[np.bool_] | None = None
+    ) -> tuple[Floats, Floats]:
+        """Of the same fit: the centred weights after each iteration, and the evaluations spent."""
+        log = np.zeros((iterations, self.network.size + 1))
+        self._descend(start, counts, iterations, stop, log)
+        log, reading = log[log[:, -1] > 0], self.network.input_weights
+        log[:, reading] = log[:, reading] @ self._whiten.T
+        return log[:, :-1], log[:, -1]
+
     def gradient(self, weights: Floats, counts: Indices) -> Floats:
         """Of the objective, by the centred weights."""
         gradient = self._descend(weights, counts, 0, None)[1]
@@ -105,6 +116,7 @@ class Problem:
         counts: Indices,
         iterations: int,
         stop: NDArray[np.bool_] | None,
+        log: Floats = _NO_LOG,
     ) -> tuple[Fit, Floats]:
         if not isinstance(start, Fit):
             start = Fit(start, math.nan, self._inverse)
@@ -112,17 +124,17 @@ class Problem:
         gradient, reading = np.empty(len(weights)), self.network.input_weights
         weights[reading] = weights[reading] @ self._unwhiten
         objective = minimise(
-            self._graph,
+            *self._graph,
             self._table,
             counts,
             self._penalty,
-            self.knee,
             iterations,
             DENSE_TOLERANCE if len(inverse) else LIMITED_TOLERANCE,
             np.zeros(1, np.bool_) if stop is None else stop,
             weights,
             gradient,
             inverse,
+            log,
         )
         weights[reading] = weights[reading] @ self._whiten.T
         return Fit(self.network.uncentred(weights), objective, inverse), gradient

@@ -20,6 +20,9 @@ def _vector(width: int) -> Any:
     return ir.VectorType(ir.FloatType(), width)
 
 
+Lanes = Any  # such a value, in annotations
+
+
 class _Lanes(types.Type):  # type: ignore[misc]
     pass
 
@@ -48,10 +51,32 @@ def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, width: 
     return builder.gep(builder.bitcast(data, _vector(width).as_pointer()), [slot])
 
 
-def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    kind = ir.FunctionType(a.type, [a.type] * 3)
-    name = f"llvm.fmuladd.v{a.type.count}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [a, b, c])
+def _built_in(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, *values: Any) -> Any:
+        lanes = values[0].type
+        kind, full = ir.FunctionType(lanes, [lanes] * len(values)), f"llvm.{name}.v{lanes.count}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, full), values)
+
+    return emit
+
+
+_multiply_add = _built_in("fmuladd")
+_WHOLES = ir.VectorType(ir.IntType(32), LANES)
+_BIAS, _MANTISSA_BITS = (ir.Constant(_WHOLES, [number] * LANES) for number in (127, 23))
+
+
+def _power_of_two(builder: Any, whole: Any) -> Any:
+    biased = builder.add(builder.fptosi(whole, _WHOLES), _BIAS)
+    return builder.bitcast(builder.shl(biased, _MANTISSA_BITS), whole.type)
+
+
+def _binary_exponent(builder: Any, positive: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(positive, _WHOLES), _MANTISSA_BITS)
+    return builder.sitofp(builder.sub(biased, _BIAS), positive.type)
+
+
+def _if_positive(builder: Any, test: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", test, test.type(None)), then, otherwise)
 
 
 def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,12 +87,26 @@ def _lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
     return generate
 
 
+def _unary(emit: Callable[..., Any]) -> Any:
+    return intrinsic(lambda _, a: (_lanes(a), _lanewise(emit)))
+
+
 def _binary(emit: Callable[..., Any]) -> Any:
     return intrinsic(lambda _, a, b: (_lanes(a, b), _lanewise(emit)))
 
 
-spread = intrinsic(lambda _, a: (_lanes(a), _lanewise(lambda _, a: a)))
-multiply_add = intrinsic(lambda _, a, b, c: (_lanes(a, b, c), _lanewise(_multiply_add)))
+def _ternary(emit: Callable[..., Any]) -> Any:
+    return intrinsic(lambda _, a, b, c: (_lanes(a, b, c), _lanewise(emit)))
+
+
+spread = _unary(lambda _, a: a)
+absolute = _unary(_built_in("fabs"))
+rounded = _unary(_built_in("rint"))
+power_of_two = _unary(_power_of_two)
+binary_exponent = _unary(_binary_exponent)
+multiply_add = _ternary(_multiply_add)
+if_positive = _ternary(_if_positive)
+add = _binary(ir.IRBuilder.fadd)
 subtract = _binary(ir.IRBuilder.fsub)
 multiply = _binary(ir.IRBuilder.fmul)
 divide = _binary(ir.IRBuilder.fdiv)

@@ -170,8 +170,12 @@ def nearest(
     board: Board,
     stop: NDArray[np.bool_],
     out: Floats,
+    aligned: Floats,
 ) -> None:
-    """The distance from x to each of the others; an upper bound where the group has no elements."""
+    """The distance from x to each of the others; an upper bound where the group has no elements.
+
+    If `aligned` has room, it gets each of them as it lies nearest.
+    """
     moved, depth, enumerated = room.moved, len(group.sizes) - 2, len(group.positions) > 0
     for other in range(len(others)):
         if stop[0]:
@@ -191,5 +195,8 @@ def nearest(
             distance = _norm(group, x, moved)
             if distance >= best and not enumerated:
                 break
-            best = min(best, distance)
+            if distance < best:
+                best = distance
+                for k in range(aligned.shape[1]):
+                    aligned[other, k] = moved[k]
         out[other] = best

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.model.compiler import compiled, inner
-from forecaster.model.kernel import Graph, Scratch, Singles, new_scratch, sweep, tiled
-from forecaster.model.lanes import FOLDED
+from forecaster.model.graph import Graph, Singles, Variant
+from forecaster.model.kernel import new_scratch, objective, tiled
 from forecaster.model.network import Floats, Indices
 
 MEMORY = 24  # steps that the limited-memory form keeps
@@ -38,29 +38,6 @@ def _dot(a: Floats, b: Floats) -> float:
 def _combine(out: Floats, a: Floats, factor: float, b: Floats) -> None:
     for k in range(len(out)):
         out[k] = a[k] + factor * b[k]
-
-
-@inner
-def _objective(
-    graph: Graph,
-    weights: Floats,
-    tiles: Singles,
-    penalty: Floats,
-    knee: float,
-    scratch: Scratch,
-    gradient: Floats,
-) -> float:
-    sweep(graph, weights, tiles, knee, scratch, tiles[:0])
-    sums, size, value = scratch.sums, len(weights), 0.0
-    for k in range(size):
-        total = np.float32(0)
-        for lane in range(FOLDED):
-            total += sums[k * FOLDED + lane]
-        gradient[k] = total + 2 * penalty[k] * weights[k]
-        value += penalty[k] * weights[k] * weights[k]
-    for lane in range(FOLDED):
-        value += sums[size * FOLDED + lane]
-    return value
 
 
 @inner
@@ -115,30 +92,32 @@ def _limited_direction(
 @compiled
 def minimise(
     graph: Graph,
+    variant: Variant | None,
     table: Singles,
     counts: Indices,
     penalty: Floats,
-    knee: float,
     iterations: int,
     tolerance: float,
     stop: NDArray[np.bool_],
     weights: Floats,
     gradient: Floats,
     inverse: Floats,
+    log: Floats,
 ) -> float:
     """Improve `weights`, their `gradient` and the `inverse` Hessian in place; give the objective.
 
-    The objective is the mean error over the table's rows (inputs, then target), each taken
+    The objective is the mean error over the table's rows (inputs, then targets), each taken
     `counts` times, plus the sum of `penalty` times each squared weight. Descent ends once PATIENCE
     iterations lower it by less than the share `tolerance`, or when another thread sets `stop`.
+    A `log` with room gets a row for each iteration: the weights, then the evaluations spent.
     """
     size = len(weights)
     tiles, scratch = tiled(table, counts), new_scratch(graph)
     direction, trial, trial_gradient = np.empty(size), np.empty(size), np.empty(size)
     steps, changes = np.empty((MEMORY, size)), np.empty((MEMORY, size))
-    recent = np.empty(PATIENCE)
+    recent, spent = np.empty(PATIENCE), 1
 
-    value = _objective(graph, weights, tiles, penalty, knee, scratch, gradient)
+    value = objective(graph, variant, weights, tiles, penalty, scratch, gradient)
     for k in range(size):
         direction[k] = -_dot(inverse[k], gradient) if len(inverse) else -gradient[k]
 
@@ -153,7 +132,8 @@ def minimise(
             if stop[0] or not slope < 0:
                 return value
             _combine(trial, weights, step, direction)
-            reached = _objective(graph, trial, tiles, penalty, knee, scratch, trial_gradient)
+            reached = objective(graph, variant, trial, tiles, penalty, scratch, trial_gradient)
+            spent += 1
             if not reached <= value + _DECREASE * step * slope:
                 long = step
                 vertex = -slope * step / (2 * (reached - value - slope * step))
@@ -169,6 +149,9 @@ def minimise(
         for k in range(size):
             s[k], y[k] = trial[k] - weights[k], trial_gradient[k] - gradient[k]
             weights[k], gradient[k] = trial[k], trial_gradient[k]
+        if len(log):
+            _combine(log[iteration, :size], weights, 0.0, weights)
+            log[iteration, size] = spent
         if len(inverse):
             _dense_direction(inverse, s, y, gradient, direction, trial)
         else:

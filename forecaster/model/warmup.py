@@ -3,19 +3,18 @@
 import subprocess
 import sys
 from functools import cache
+from typing import Literal, get_args
 
 from forecaster.model.cache import cache_folder
 
-_DONE = "complete"
+Stage = Literal["forecast", "surface"]  # in the order of need
 
 
-@cache
-def load() -> None:
-    """Call each compiled function once, which reads it from the cache or compiles it."""
+def _forecast() -> None:
     import numpy as np
 
     from forecaster.model.distance import Distances
-    from forecaster.model.evaluation import jacobian, outputs
+    from forecaster.model.evaluation import outputs
     from forecaster.model.fitting import Problem
     from forecaster.model.network import Network
 
@@ -23,17 +22,49 @@ def load() -> None:
     weights = np.ones((2, network.size))
     Problem(network, inputs, np.ones(2), 0.0).fit(weights[0], np.ones(2, np.int64), 1)
     outputs(network, weights, inputs)
-    jacobian(network, weights[0], inputs)
     Distances(network, weights).after(0)
+
+
+def _surface() -> None:
+    import numpy as np
+
+    from forecaster.model.graph import Loss
+    from forecaster.model.landscape import Landscape
+    from forecaster.model.network import Network
+    from forecaster.model.raster import shade
+    from forecaster.model.trainers import TRAINERS, Course
+
+    shade(np.empty((0, 0, 5)), np.empty((0, 3)), 1, 1, 1, 1)
+    for classes in (0, 1):  # each has its own build of the kernel
+        network, once = Network(2, (2,), classes=classes), np.ones(2, np.int64)
+        landscape = Landscape(network, np.eye(2), np.zeros((2, 1)), once, Loss())
+        course = Course(landscape, 1, None, np.random.default_rng(0), np.zeros(1, np.bool_))
+        for trainer in TRAINERS.values():
+            next(trainer(course, np.ones(network.size)), None)
+
+
+@cache
+def load(stage: Stage = "forecast") -> None:
+    """Call each of its compiled functions once, which reads it from the cache or compiles it."""
+    {"forecast": _forecast, "surface": _surface}[stage]()
+
+
+def is_compiled(stage: Stage) -> bool:
+    return (cache_folder() / stage).exists()
 
 
 def compile_in_child() -> "subprocess.Popen[bytes] | None":
     """Compiling holds the GIL for seconds, so a window leaves it to another process."""
-    if (cache_folder() / _DONE).exists():
+    if all(map(is_compiled, get_args(Stage))):
         return None
     return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.DEVNULL)
 
 
+def compile_all() -> None:
+    for stage in get_args(Stage):
+        load(stage)
+        (cache_folder() / stage).touch()
+
+
 if __name__ == "__main__":
-    load()
-    (cache_folder() / _DONE).touch()
+    compile_all()

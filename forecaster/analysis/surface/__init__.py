@@ -1,0 +1,1 @@
+"""Error surfaces, after Kordos and Duch, "A Survey of Factors Influencing MLP Error Surface"."""

@@ -1,0 +1,199 @@
+"""From a trial and its data to the landscape to train on, and the point to start from."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from forecaster.analysis.bootstrap import block_starts
+from forecaster.analysis.rows import MOST_WEIGHTS
+from forecaster.analysis.run import Run
+from forecaster.analysis.surface.pairings import check_pairing
+from forecaster.analysis.surface.trial import DATASETS, Trial
+from forecaster.analysis.training import Stream, Training
+from forecaster.data.cases import Cases, read_sheet
+from forecaster.data.recipe import Source
+from forecaster.errors import ForecasterError
+from forecaster.model.graph import Loss
+from forecaster.model.landscape import Landscape
+from forecaster.model.network import Activation, Floats, Indices, Network
+from forecaster.resources import resource
+
+EPOCHS = {"backprop": 300, "online": 150, "lm": 30, "scg": 60, "vss": 30}
+USUAL_EPOCHS = 100
+UNBALANCE = 4  # as in the paper's Appendicitis table, 85 to 21
+MOST_WORK = 2e7  # rows x weights, at which a surface takes some ten seconds
+_CLASSES_STREAM, _START_STREAM = range(2)
+
+
+class Forecasting(NamedTuple):
+    """A forecast's rows, and the weight decay that it chose."""
+
+    name: str
+    training: Training
+    decay: float
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    name: str
+    trial: Trial  # with everything filled in that the data decided
+    landscape: Landscape
+    start: Floats  # centred
+    notes: tuple[str, ...] = ()
+    is_replay: bool = False  # whether this is the very fit that made a member
+
+
+def task_for(trial: Trial, data: Run | Forecasting | Cases | None) -> Task:
+    """`data` is needed only where the trial is on a forecast's rows, or on the user's table."""
+    if isinstance(data, Run):
+        data = Forecasting(data.series.name, data.fits.training, data.fits.problem.decay)
+    if trial.dataset == "forecast":
+        if not isinstance(data, Forecasting):
+            raise ForecasterError("There is no forecast. Run one, or pick other data.", "dataset")
+        return _forecasting(trial, data)
+    if trial.dataset != "table":
+        data = built_in(trial.dataset, trial.bits)
+    if not isinstance(data, Cases):
+        raise ForecasterError("Open a table with a class column first.", "dataset")
+    return _classifying(trial, data)
+
+
+@cache
+def built_in(dataset: str, bits: int = 2) -> Cases:
+    if dataset in ("xor", "parity"):
+        bits = 2 if dataset == "xor" else bits
+        digits = np.arange(2**bits)[:, None] >> np.arange(bits) & 1
+        name = "XOR" if dataset == "xor" else f"{bits}-bit parity"
+        return Cases(name, 1.0 * digits, digits.sum(axis=1) % 2, ("even", "odd"))
+    cases = read_sheet(Source(str(resource(f"samples/{dataset}.csv")))).cases()
+    return replace(cases, name=DATASETS[dataset], notes=())
+
+
+def _filled(trial: Trial, usual: dict[str, Any]) -> Trial:
+    usual = usual | {"through": "last"} if trial.projection == "weights" else usual
+    full = replace(trial, **{k: v for k, v in usual.items() if getattr(trial, k) is None})
+    ends, wanted = cast(Any, full.network), usual["network"]
+    if (ends[0], ends[-1]) != (wanted[0], wanted[-1]):
+        suited = "-".join(map(str, (wanted[0], *ends[1:-1], wanted[-1])))
+        message = f"The network must begin and end as this data does. Use {suited}."
+        raise ForecasterError(message, "network")
+    check_pairing(full)
+    return replace(full, epochs=full.epochs or EPOCHS.get(str(full.trainer), USUAL_EPOCHS))
+
+
+def _network(trial: Trial, rows: int, classes: int) -> Network:
+    assert trial.network
+    form = {"stretched": trial.stretch, "staircase": trial.stairs}.get(str(trial.activation), 0)
+    activation = cast(Activation, trial.activation)
+    inputs, *hidden, _ = trial.network
+    network = Network(inputs, tuple(hidden), activation, bool(trial.direct), classes, form)
+    if network.size > (most := min(MOST_WEIGHTS, int(MOST_WORK / rows))):
+        raise ForecasterError(
+            f"The network has {network.size:,} weights. A surface over {rows:,} rows allows at "
+            f"most {most:,}: use fewer units or rows.",
+            "network",
+        )
+    return network
+
+
+def _loss(trial: Trial, knee: float = math.inf) -> Loss:
+    return Loss(
+        knee if trial.error == "robust" else math.inf,
+        trial.exponent if trial.error == "power" else 2.0,
+        trial.error == "entropy",
+    )
+
+
+def _within(trial: Trial, size: int) -> Floats:
+    rng = np.random.default_rng([trial.seed or 0, _START_STREAM])
+    return (trial.start_range or 0) * rng.uniform(-1, 1, size)
+
+
+def _forecasting(given: Trial, data: Forecasting) -> Task:
+    training, own = data.training, data.training.network
+    rows, settings = training.rows, training.settings
+    usual = {
+        "network": own.sizes,
+        "direct": own.has_direct and len(given.network or own.sizes) > 2,
+        "activation": own.activation,
+        "error": settings.error,
+        "weight_decay": data.decay,
+        "trainer": "bfgs",
+        "seed": settings.seed,
+        "through": "mean",
+        "height": "log",
+    }
+    if given.trainer in (None, "bfgs"):
+        usual["epochs"] = min(max(settings.iterations, 3), 5000)
+    trial = _filled(given, usual)
+    if trial.member and trial.member > settings.replicates:
+        message = f"The forecast has members 1 to {settings.replicates:,}."
+        raise ForecasterError(message, "member")
+    network, decay = _network(trial, len(rows.target), 0), trial.weight_decay or 0.0
+    changed = replace(settings, seed=trial.seed or 0, error="robust")
+    varied = replace(training, network=network, settings=changed)
+    problem, counts = varied.problem(decay), np.ones(len(rows.target), np.int64)
+    rng = varied.rng(Stream.FULL_DATA, 0)
+    if trial.member:
+        counts = training.blocks.counts(block_starts(training, trial.member - 1))
+        rng = varied.rng(Stream.MEMBER, trial.member - 1, 1)
+    start = network.centred(problem.random_weights(rng))
+    loss = _loss(trial, problem.knee)
+    landscape = Landscape(
+        network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
+    )
+    is_replay = bool(trial.member) and trial.trains_alike(_filled(Trial(member=trial.member), usual))
+    return Task(
+        f"{data.name}, member {trial.member}" if trial.member else data.name,
+        trial,
+        landscape,
+        start if trial.start_range is None else _within(trial, network.size),
+        is_replay=is_replay and trial.trainer == "bfgs",
+    )
+
+
+def _classifying(given: Trial, cases: Cases) -> Task:
+    inputs, classes = cases.inputs.shape[1], len(cases.classes)
+    is_parity = given.dataset in ("xor", "parity")
+    usual = {
+        "network": (inputs, inputs if is_parity else 4, classes),
+        "direct": False,
+        "activation": "logistic",
+        "error": "squared",
+        "weight_decay": 0.0,
+        "trainer": "lm" if is_parity else "backprop",
+        "start_range": 1.0 if is_parity else 0.5,
+        "seed": 0,
+        "through": "zero",
+        "height": "log" if given.error == "power" and given.exponent > 8 else "linear",
+    }
+    if is_parity and given.trainer in (None, "lm"):
+        usual["epochs"] = USUAL_EPOCHS
+    trial = _filled(given, usual)
+    taken = _taken(cases.labels, trial)
+    network, raw = _network(trial, len(taken), classes), cases.inputs[taken]
+    raw = raw / np.maximum(np.abs(raw).max(axis=0), 1e-300)  # so that no square overflows
+    scaled = (raw - raw.mean(axis=0)) / np.where(np.ptp(raw, axis=0), raw.std(axis=0), 1)
+    targets = np.clip(np.eye(classes)[cases.labels[taken]], trial.soften, 1 - trial.soften)
+    once, decay = np.ones(len(taken), np.int64), trial.weight_decay or 0.0
+    landscape = Landscape(network, scaled, targets, once, _loss(trial), decay)
+    notes = cases.notes
+    if trial.balance != "given":
+        sizes = " to ".join(f"{size:,}" for size in np.bincount(cases.labels[taken]))
+        notes += (f"The classes are drawn {sizes}.",)
+    return Task(cases.name, trial, landscape, _within(trial, network.size), notes)
+
+
+def _taken(labels: Indices, trial: Trial) -> Indices:
+    """The rows, drawn at random from each class where it has too many."""
+    sizes = np.bincount(labels)
+    if trial.balance == "balanced":
+        sizes[:] = sizes.min()
+    elif trial.balance == "unbalanced":
+        sizes[1:] = np.minimum(sizes[1:], math.ceil(sizes[0] / UNBALANCE))
+    rng = np.random.default_rng([trial.seed or 0, _CLASSES_STREAM])
+    drawn = [rng.permutation(np.flatnonzero(labels == c))[:size] for c, size in enumerate(sizes)]
+    return np.sort(np.concatenate(drawn))

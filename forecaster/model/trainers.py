@@ -1,0 +1,211 @@
+"""The training algorithms of Kordos and Duch's survey, and the bootstrap's own.
+
+Each yields, epoch by epoch, the weights and the passes over the rows that the epoch took. It ends
+when it can lower the error no further.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from forecaster.model.epochs import online_epoch, search_epoch
+from forecaster.model.evaluation import jacobian
+from forecaster.model.fitting import Problem
+from forecaster.model.landscape import Landscape
+from forecaster.model.network import Floats
+
+MOMENTUM = 0.9
+NUDGE = 0.02  # by which the numerical gradient probes each weight
+FIRST_STEP, LAST_STEP = 0.25, 1e-4  # of the searches
+JACOBIAN_CELLS = 2**20  # rows x weights at a time
+ATTEMPTS = 30  # at one step, before a trainer gives up
+
+Epochs = Iterator[tuple[Floats, int]]
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """What a trainer is given besides its start."""
+
+    landscape: Landscape
+    epochs: int  # the most that will be asked for
+    rate: float | None  # of backpropagation; None suits it to the network
+    rng: Generator
+    stop: NDArray[np.bool_]
+
+
+def usual_rate(landscape: Landscape) -> float:
+    """Inversely as the error bends: with the units' gain, and with how alike the inputs are."""
+    network, inputs = landscape.network, landscape.inputs
+    bending = 1 + np.linalg.eigvalsh(inputs.T @ inputs / len(inputs))[-1]
+    if not network.classes:
+        return float(0.3 / (bending + sum(network.hidden)))
+    bending += max(network.hidden, default=0) / 4
+    steepness = 4 * network.gain**2 * (8 if landscape.loss.is_entropy else 1)
+    return float(4 * network.classes / (bending * steepness))
+
+
+def backprop(course: Course, weights: Floats) -> Epochs:
+    rate, velocity = course.rate or usual_rate(course.landscape), np.zeros(len(weights))
+    while True:
+        velocity = MOMENTUM * velocity - rate * course.landscape.slope(weights)[1]
+        weights = weights + velocity
+        yield weights, 1
+
+
+def online(course: Course, weights: Floats) -> Epochs:
+    landscape = course.landscape
+    rows = np.repeat(np.arange(len(landscape.counts)), landscape.counts)
+    rate = course.rate or usual_rate(landscape) / math.sqrt(len(rows))
+    while True:
+        weights, order = weights.copy(), course.rng.permutation(rows)
+        online_epoch(*landscape.compiled, landscape.table, order, rate, weights)
+        yield weights, 1
+
+
+def _gauss_newton(landscape: Landscape, weights: Floats) -> Floats:
+    network, counts = landscape.network, landscape.counts
+    shares = counts / (counts.sum() * network.outputs)
+    rows = np.flatnonzero(counts)
+    matrix, plain = np.diag(landscape.decays), network.uncentred(weights)
+    for batch in np.array_split(rows, len(rows) * network.size // JACOBIAN_CELLS + 1):
+        for output in range(network.outputs):
+            slopes = jacobian(network, plain, landscape.inputs[batch], output)
+            slopes *= np.sqrt(shares[batch, None])
+            matrix += slopes.T @ slopes
+    return 2 * matrix
+
+
+def levenberg_marquardt(course: Course, weights: Floats) -> Epochs:
+    landscape, damping = course.landscape, math.nan
+    while True:
+        (error, gradient), matrix = landscape.slope(weights), _gauss_newton(landscape, weights)
+        damping = float(matrix.diagonal().max()) if math.isnan(damping) else damping / 3
+        for attempt in range(1, ATTEMPTS + 1):
+            damping = max(damping, 1e-12)
+            trial = weights - np.linalg.solve(matrix + damping * np.eye(len(weights)), gradient)
+            if landscape.error(trial) < error:
+                weights = trial
+                yield weights, 1 + landscape.network.outputs + attempt
+                break
+            damping *= 4
+        else:
+            return
+
+
+def scaled_conjugate_gradient(course: Course, weights: Floats) -> Epochs:
+    """Møller (1993). An epoch is one step that succeeds."""
+    landscape, damping, spent = course.landscape, 1e-6, 1
+    error, gradient = landscape.slope(weights)
+    direction = -gradient
+    while length := float(direction @ direction):
+        probe = 0.01 / math.sqrt(length)  # far enough to tell two float32 gradients apart
+        bending = direction @ (landscape.slope(weights + probe * direction)[1] - gradient) / probe
+        damping = max(damping, -2 * bending / length)
+        descent, spent = -direction @ gradient, spent + 1
+        for _ in range(ATTEMPTS):
+            scaled = bending + damping * length
+            trial = weights + descent / scaled * direction
+            (reached, slope), spent = landscape.slope(trial), spent + 1
+            agreement = 2 * scaled * (error - reached) / descent**2
+            if not agreement >= 0.25:
+                damping += scaled * min(1 - agreement, 10) / length
+            elif agreement >= 0.75:
+                damping /= 4
+            if reached < error:
+                break
+        else:
+            return
+        direction = max(0, slope @ (slope - gradient) / descent) * direction - slope
+        direction = direction if direction @ slope < 0 else -slope
+        weights, error, gradient = trial, reached, slope
+        yield weights, spent
+        spent = 0
+
+
+def line_minimum(
+    landscape: Landscape, weights: Floats, error: float, step: Floats
+) -> tuple[float, float, int]:
+    """Halve `step` until it gains, double it while that gains, then try a parabola's vertex.
+
+    Gives the multiple of it (0 if none gains), the error there, and the evaluations spent.
+    """
+    seen = {0.0: error}
+
+    def at(multiple: float) -> float:
+        if multiple not in seen:
+            seen[multiple] = landscape.error(weights + multiple * step)
+        return seen[multiple]
+
+    reach = 1.0
+    while not at(reach) < error and len(seen) <= ATTEMPTS:
+        reach /= 2
+    while at(2 * reach) < at(reach) and len(seen) <= ATTEMPTS:
+        reach *= 2
+    if (bend := error - 2 * at(reach) + at(2 * reach)) > 0:
+        at(reach * (1 + (error - at(2 * reach)) / (2 * bend)))
+    best = min(seen, key=seen.__getitem__)
+    return best, seen[best], len(seen) - 1
+
+
+def numerical_gradient(course: Course, weights: Floats) -> Epochs:
+    landscape, reach, size = course.landscape, FIRST_STEP, len(weights)
+    error, nudges = landscape.error(weights), NUDGE * np.eye(size)
+    while True:
+        downhill = landscape.errors(weights - nudges) - landscape.errors(weights + nudges)
+        if not downhill.any():
+            return
+        step = reach * downhill / np.linalg.norm(downhill)
+        multiple, error, spent = line_minimum(landscape, weights, error, step)
+        if not multiple:
+            return
+        weights, reach = weights + multiple * step, reach * abs(multiple)
+        yield weights, 2 * size + spent
+
+
+def _search(course: Course, weights: Floats, is_variable: bool) -> Epochs:
+    landscape, steps, idle = course.landscape, np.full(len(weights), FIRST_STEP), 0
+    error = landscape.error(weights)
+    while np.abs(steps).max() >= LAST_STEP:
+        weights, before = weights.copy(), error
+        error, spent = search_epoch(
+            *landscape.compiled, is_variable, course.stop, error, steps, weights
+        )
+        if error < before:
+            yield weights, idle + spent
+        idle = 0 if error < before else idle + spent
+        if is_variable:  # a step that has dwindled would find nothing on a staircase
+            steps = np.copysign(np.maximum(np.abs(steps), np.abs(steps).mean() / 2), steps)
+        elif idle:
+            steps /= 2
+
+
+def bootstrap_optimiser(course: Course, weights: Floats) -> Epochs:
+    landscape, network = course.landscape, course.landscape.network
+    problem = Problem(
+        network,
+        landscape.inputs,
+        landscape.targets,
+        landscape.decay,
+        drift=landscape.drift,
+        loss=landscape.loss,
+    )
+    start = network.uncentred(weights)
+    path, spent = problem.course(start, landscape.counts, course.epochs, course.stop)
+    yield from zip(path, np.diff(spent, prepend=0).astype(int).tolist(), strict=True)
+
+
+TRAINERS: dict[str, Callable[[Course, Floats], Epochs]] = {
+    "backprop": backprop,
+    "online": online,
+    "lm": levenberg_marquardt,
+    "scg": scaled_conjugate_gradient,
+    "numerical": numerical_gradient,
+    "search": lambda course, weights: _search(course, weights, is_variable=False),
+    "vss": lambda course, weights: _search(course, weights, is_variable=True),
+    "bfgs": bootstrap_optimiser,
+}

@@ -1,0 +1,1 @@
+"""Error surfaces as words, tables and pictures."""

@@ -1,0 +1,141 @@
+"""What an exploration shows, in sentences, tables and JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from forecaster.analysis.selection import STUCK_MARGIN
+from forecaster.analysis.surface.results import Exploration, MemberMap, Projection, Ridge, Shortcut
+from forecaster.analysis.surface.trial import DECLARED, PROJECTIONS, TRAINERS
+from forecaster.report.cells import Cells
+from forecaster.report.figures import counted, plain
+
+FAITHFUL = 0.7  # below this share of the variance, a plane hides too much to be trusted
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}\N{NO-BREAK SPACE}%"
+
+
+def title(found: Exploration) -> str:
+    trial = found.trial
+    factors = [
+        "crossover" * bool(trial.direct),
+        "" if trial.activation in ("logistic", "tanh") else trial.activation,
+        {"power": f"exponent {trial.exponent:g}", "entropy": "cross-entropy"}.get(str(trial.error)),
+        trial.balance * (trial.balance != "given"),
+        TRAINERS[str(trial.trainer)].replace("The bootstrap", "the bootstrap"),
+    ]
+    network = DECLARED["network"].kind.write(trial.network)
+    return ", ".join([f"{found.name} {network}", *filter(None, factors)])
+
+
+def training(found: Exploration) -> str:
+    errors = found.path.errors
+    text = (
+        f"The error went from {errors[0]:.3g} to {errors[-1]:.3g} in "
+        f"{counted(len(errors) - 1, 'epoch')} and {int(found.path.evaluations[-1]):,} evaluations"
+    )
+    if found.accuracy is not None:
+        text += f"; {percent(found.accuracy)} of the {found.rows:,} training rows come out right"
+    return f"{text}." + " This is the very fit that made the member." * found.is_replay
+
+
+def captured(plane: Projection) -> str:
+    return f"{percent(plane.captured)} of the variance"
+
+
+def projection(found: Exploration) -> str:
+    plane, trial = found.projection, found.trial
+    text = f"{PROJECTIONS[trial.projection]} of epochs 0 to {plane.fitted - 1:,}: {captured(plane)}"
+    if not len(plane.axes):
+        return f"{text} in the kernel's space. That has no plane of weights, so no surface."
+    point = {"zero": "zero", "mean": "their mean", "last": "the last point"}[str(trial.through)]
+    lowest = found.relief.heights.min()
+    text += f", in a plane through {point}, where the lowest error is {lowest:.3g}."
+    return text + " Most of the path's movement is not shown." * (plane.captured < 0.5)
+
+
+def member_map(found: MemberMap) -> str:
+    text = (
+        f"{counted(len(found.errors), 'member')}, aligned by symmetry to the best, number "
+        f"{found.best + 1}. Their principal plane holds {captured(found.projection)}."
+    )
+    hidden = " Members that look close here may lie far apart: trust the dendrogram."
+    return text + hidden * (found.projection.captured < FAITHFUL)
+
+
+def ridge(found: Ridge) -> str:
+    aligned, raw = found.barrier(found.aligned), found.barrier(found.as_fitted)
+    first, second = (member + 1 for member in found.members)
+    unaligned = f"{100 * raw:,.0f}\N{NO-BREAK SPACE}% as fitted"
+    if aligned > STUCK_MARGIN:
+        return (
+            f"A ridge lies on the line from member {first} to {second}: the error rises "
+            f"{100 * aligned:,.0f}\N{NO-BREAK SPACE}% above the higher end ({unaligned}). A curved "
+            "path may still pass round it."
+        )
+    text = f"No ridge divides members {first} and {second} once they are aligned."
+    return text + f" The rise of {unaligned} is only a symmetry." * (raw > STUCK_MARGIN)
+
+
+def shortcut_rows(ways: list[Shortcut]) -> list[dict[str, Any]]:
+    """Each short cut when it has had its chance, beside plain training."""
+    usual, *others = ways
+    rows = []
+    for way in others:
+        error, spent = float(way.errors[way.mark]), float(way.evaluations[way.mark])
+        cost = usual.cost_of(error)
+        rows.append(
+            {
+                "name": way.name,
+                "error": error,
+                "evaluations": int(spent),
+                "plain_error": usual.error_by(spent),
+                "plain_evaluations": None if cost is None else int(cost),
+                "final_error": float(way.errors[-1]),
+                "moves": [list(move) for move in way.moves],
+            }
+        )
+    return rows
+
+
+def shortcut_table(ways: list[Shortcut], in_full: bool = False) -> Cells:
+    yield ["Short cut", "Error", "Evaluations", "Plain by then", "Plain needs", "Verdict"]
+    for row in shortcut_rows(ways):
+        spent, needed = row["evaluations"], row["plain_evaluations"]
+        gains = row["error"] < row["plain_error"] and (needed is None or needed > spent)
+        figures = [row["error"], spent, row["plain_error"], needed]
+        written = [
+            "never" if each is None else f"{each:,}" if isinstance(each, int) else f"{each:.3g}"
+            for each in figures
+        ]
+        yield [row["name"], *(figures if in_full else written), "helps" if gains else "no gain"]
+
+
+def jumps(ways: list[Shortcut]) -> str:
+    first, second = (f"from {before:.3g} to {after:.3g}" for before, after in ways[1].moves)
+    return f"The first jump took the error {first}, and the second {second}."
+
+
+def record(found: Exploration, ways: list[Shortcut] | None, with_grid: bool) -> dict[str, Any]:
+    path, plane, relief = found.path, found.projection, found.relief
+    settings = {name: plain(value) for name, value in asdict(found.trial).items()}
+    grid = {"x": relief.x.tolist(), "y": relief.y.tolist(), "errors": relief.heights.tolist()}
+    return {
+        "data": found.name,
+        "rows": found.rows,
+        "settings": settings | {"network": DECLARED["network"].kind.write(found.trial.network)},
+        "errors": path.errors.tolist(),
+        "trajectory": path.weights.tolist(),
+        "evaluations": path.evaluations.astype(int).tolist(),
+        "accuracy": found.accuracy,
+        "pca_epochs": plane.fitted,
+        "explained_variance": plane.shares.tolist(),
+        "captured": float(plane.captured),
+        "origin": plane.origin.tolist(),
+        "axes": plane.axes.tolist(),
+        "places": plane.places.tolist(),
+        "warnings": list(found.notes),
+        **({"surface": grid} if with_grid else {}),
+        **({} if ways is None else {"shortcuts": shortcut_rows(ways)}),
+    }

@@ -1,0 +1,91 @@
+"""The small plots under a training's surface."""
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from forecaster.analysis.surface.results import Exploration
+from forecaster.report.surface.terrain import Scale
+from forecaster.ui.splitter import GAP
+from forecaster.ui.surface.lines import LinesPlot, Trace
+from forecaster.ui.theme import theme
+
+SECTIONS, COMPONENTS = 4, 8  # that are drawn
+
+
+class Details(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.curves = LinesPlot(
+            "By epoch",
+            "The error and the weights' norm as shares of their largest, and the weights' cosines "
+            "with the last weights and with the principal components' resultant.",
+            "epoch",
+            key_corner=1,
+        )
+        self.sections = LinesPlot(
+            "Down the gradient",
+            "The error against the distance down the gradient, at successive epochs around the "
+            "slider's. The first four are shown while the slider is at its end.",
+            "distance",
+        )
+        self.spectrum = LinesPlot(
+            "Variance, %", "The share of the path's variance in each component.", "component"
+        )
+        self.loadings = LinesPlot(
+            "Against weight change",
+            "Each weight's entry in the plane's two directions, against its change in training; r "
+            "is their correlation.",
+            "change",
+            key_corner=1,
+        )
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(GAP)
+        for plot in (self.curves, self.sections, self.spectrum, self.loadings):
+            self._row.addWidget(plot)
+        self.enlarge("")
+
+    def enlarge(self, name: str) -> None:
+        for each, share in (("curves", 6), ("sections", 5), ("spectrum", 3), ("loadings", 5)):
+            self._row.setStretchFactor(getattr(self, each), share * (2 if each == name else 1))
+
+    def show_exploration(self, found: Exploration) -> None:
+        self._found, self._first = found, -1
+        colour, path, curves, plane = theme().cluster, found.path, found.curves, found.projection
+        epochs = np.arange(len(path.errors), dtype=np.float64)
+        lines = {
+            "error": path.errors / path.errors.max(),
+            "|W|": curves.norm / curves.norm.max(),
+            "cos last": curves.cos_final,
+            "cos PCA": curves.cos_pca,
+        }
+        traces = [Trace(n, epochs, y, colour(i + 1)) for i, (n, y) in enumerate(lines.items())]
+        self.curves.show_traces(traces, Scale(min(0, *map(np.min, lines.values())), 1, False))
+
+        shares = 100 * plane.shares[:COMPONENTS]
+        bars = Trace("%", np.arange(1.0, len(shares) + 1), shares, theme().accent, "fill")
+        self.spectrum.show_traces([bars], Scale(max(0.001, shares.min() / 3), 100, True))
+
+        self.loadings.setVisible(bool(len(plane.axes)))
+        dots = [
+            Trace(f"{name}, r {r:z.2f}", found.change, axis, colour(i + 1), "dot")
+            for i, (name, axis, r) in enumerate(zip(plane.names, plane.axes, found.correlations, strict=False))
+        ]
+        if dots:
+            reach = np.abs(plane.axes).max()
+            self.loadings.show_traces(dots, Scale(-reach, reach, False))
+
+    def show_epoch(self, epoch: int) -> None:
+        sections, last = self._found.sections, len(self._found.path.errors) - 1
+        self.curves.cursor_at = epoch if epoch < last else None
+        self.curves.repaint_soon()
+        first = int(np.searchsorted(sections.epochs, epoch)) if epoch < last else 0
+        first = max(0, min(first, len(sections.epochs) - SECTIONS))
+        if first != self._first:
+            self._first, shown = first, slice(first, first + SECTIONS)
+            pairs = enumerate(zip(sections.epochs[shown], sections.errors[shown], strict=True))
+            traces = [
+                Trace(f"epoch {at:,}", sections.distances, errors, theme().cluster(i + 1))
+                for i, (at, errors) in pairs
+            ]
+            self.sections.show_traces(traces, Scale.over([sections.errors], self._found.is_log))

@@ -1,0 +1,151 @@
+"""The trial's settings. Fields that the others leave without effect are hidden."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
+
+from forecaster.analysis.kinds import Choice, Flag
+from forecaster.analysis.surface.gallery import GALLERY
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.trial import DATASETS, DECLARED, PROJECTIONS, TRAINERS, Trial
+from forecaster.errors import ForecasterError
+from forecaster.report.surface.terrain import Scale
+from forecaster.ui.fields import PAUSE_MS, Picker, Rows, SidePanel, button
+from forecaster.ui.surface.lines import LinesPlot, Trace
+from forecaster.ui.text import Label, pass_undo
+from forecaster.ui.theme import theme
+
+TITLES = {**DATASETS, **TRAINERS, **PROJECTIONS, "table": "Your table…"}
+HEADINGS = {"trainer": "Training", "projection": "Plane"}
+
+
+class TrialForm(SidePanel):
+    edited = Signal(object)
+    typed = Signal()
+    figure_chosen = Signal(object)
+    table_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(280)
+        self.fields: dict[str, QWidget] = {}
+        self.problems: dict[str, Label] = {}
+        self.unsettled: dict[str, str] = {}  # typed but not applied: what is wrong with it, or ""
+        self._trial, self._usual = Trial(), Trial()
+        self._error: ForecasterError | None = None
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self.settle)
+        self.gallery = button("The paper's figures", "Set up a figure of Kordos and Duch's survey.")
+        self.gallery.setMenu(self._gallery_menu())
+        self.transfer = LinesPlot("Transfer function", "A unit's value by its net input.", "input")
+        self.transfer.setFixedHeight(120)
+        self._rows = Rows()
+        self._rows.setVerticalSpacing(3)
+        for name, declared in DECLARED.items():
+            if name in HEADINGS:
+                self._rows.addRow(Label(HEADINGS[name], bold=True))
+            self.fields[name] = self._field(name)
+            self.problems[name] = Label(role="error", scale=0.92, wrap=True)
+            self._rows.add(declared.label, declared.help, self.fields[name])
+            self._rows.addRow(self.problems[name])
+            if name == "stairs":
+                self._rows.addRow(self.transfer)
+        self.column.addWidget(self.gallery)
+        self.column.addLayout(self._rows)
+        self.column.addStretch()
+        self._show()
+
+    def _gallery_menu(self) -> QMenu:
+        menu = QMenu(self)
+        for section, figures in GALLERY.items():
+            part = menu.addMenu(section)
+            for figure in figures:
+                number = f"\tFigure {figure.number}" if figure.number else ""
+                part.addAction(figure.title + number, partial(self.figure_chosen.emit, figure))
+        return menu
+
+    def _field(self, name: str) -> QWidget:
+        kind = DECLARED[name].kind
+        if isinstance(kind, Choice):
+            choices = Picker()
+            choices.show_items([TITLES.get(each, each) for each in kind.names], 0)
+            choices.activated.connect(lambda row: self._choose(name, kind.names[row]))
+            return choices
+        if isinstance(kind, Flag):
+            box = QCheckBox()
+            box.clicked.connect(lambda: self._choose(name, box.isChecked()))
+            return box
+        line = pass_undo(QLineEdit())
+        line.textEdited.connect(partial(self._typing, name))
+        line.editingFinished.connect(self.settle)
+        return line
+
+    def _choose(self, name: str, value: object) -> None:
+        if value == "table":
+            self._show()
+            self.table_asked.emit()
+        else:
+            self.edited.emit(self._trial.changed(name, value))
+
+    def _typing(self, name: str, text: str) -> None:
+        self.unsettled[name] = ""
+        self._pause.start()
+        self.typed.emit()
+
+    def settle(self) -> None:
+        """Apply what was typed. A field that cannot be read keeps its text, and says why."""
+        if not self.unsettled:
+            return
+        self._pause.stop()
+        before = self._trial
+        for name in list(self.unsettled):
+            try:
+                text = self.fields[name].property("text").strip()
+                self._trial = self._trial.changed(name, text or None)
+                del self.unsettled[name]
+            except ForecasterError as error:
+                self.unsettled[name] = str(error)
+        if self._trial != before:
+            self.edited.emit(self._trial)
+        self._show(is_typed=True)
+        self.typed.emit()
+
+    def show_trial(self, trial: Trial, error: ForecasterError | None) -> None:
+        is_other = trial != self._trial
+        if is_other or error is not self._error:
+            self._trial, self._error = trial, error
+            self.unsettled = {} if is_other else self.unsettled
+            self._show(is_typed=not is_other)
+
+    def show_found(self, found: Exploration) -> None:
+        """What the data decided stands in the fields that were left to it."""
+        self._usual, (nets, values) = found.trial, found.transfer
+        self.transfer.show_traces([Trace("value", nets, values, theme().accent)], Scale(0, 1, False))
+        self._show(is_typed=True)
+
+    def _show(self, is_typed: bool = False) -> None:
+        """Where the user `is_typed` in, the field with the focus stays as it was written."""
+        trial, plain = self._trial, Trial()
+        left = {name: getattr(self._usual, name) for name in DECLARED if getattr(trial, name) is None}
+        decided = {n: v for n, v in left.items() if DECLARED[n].unset.startswith("the ")}
+        full = replace(trial, **decided)
+        for name, declared in DECLARED.items():
+            field, own, value = self.fields[name], getattr(trial, name), getattr(full, name)
+            if isinstance(field, Picker) and isinstance(declared.kind, Choice):
+                field.setCurrentIndex(declared.kind.names.index(value) if value else -1)
+            elif isinstance(field, QCheckBox):
+                field.setChecked(bool(value))
+            elif isinstance(field, QLineEdit):
+                usual = decided.get(name, getattr(plain, name))
+                unset = declared.unset if usual is None else declared.kind.write(usual)
+                field.setPlaceholderText(unset)
+                if not (is_typed and (field.hasFocus() or name in self.unsettled)):
+                    field.setText("" if own is None else declared.kind.write(own))
+            error = self._error if self._error and self._error.setting == name else ""
+            problem = self.unsettled.get(name) or str(error)
+            self.problems[name].setText(problem)
+            self._rows.setRowVisible(self.problems[name], bool(problem))
+            self._rows.setRowVisible(field, full.uses(name) or bool(problem))
+        is_plain = full.activation in (None, "logistic", "tanh")
+        self._rows.setRowVisible(self.transfer, not is_plain and self._usual.activation == full.activation)

@@ -1,0 +1,57 @@
+"""Drawing a scene's points, wherever a view has put them: as a path, or as members."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecaster.model.network import Floats, Mask
+from forecaster.report.surface.terrain import PATH_COLOUR
+from forecaster.ui.plots.canvas import Canvas
+from forecaster.ui.theme import blend, theme, tint
+
+Marks = Callable[[Canvas, Floats, Floats, Mask], None]  # x, y, and whether the surface hides each
+HALO = "#ffffff"
+
+
+def _runs(flags: Mask) -> list[slice]:
+    """Stretches of equal flags. Each reaches the first point of the next, so that lines join."""
+    edges = np.r_[0, np.flatnonzero(np.diff(flags)) + 1, len(flags)].tolist()
+    return [slice(first, past + 1) for first, past in zip(edges, edges[1:], strict=False)]
+
+
+@dataclass(frozen=True)
+class PathMarks:
+    epoch: int
+
+    def __call__(self, canvas: Canvas, x: Floats, y: Floats, hidden: Mask) -> None:
+        now = min(self.epoch, len(x) - 1)
+        canvas.curve(x[now:], y[now:], tint(PATH_COLOUR, 0.45))
+        for run in _runs(hidden[: now + 1]):
+            part = x[: now + 1][run], y[: now + 1][run]
+            canvas.curve(*part, HALO if hidden[run.start] else PATH_COLOUR, width=1)
+            if hidden[run.start]:
+                canvas.curve(*part, PATH_COLOUR, dashed=True, width=1)
+            else:
+                canvas.curve(*part, PATH_COLOUR, width=2)
+        canvas.dots(x[:1], y[:1], PATH_COLOUR, 7)
+        canvas.dots(x[:1], y[:1], HALO, 4)
+        canvas.dots(x[now : now + 1], y[now : now + 1], HALO, 11)
+        canvas.dots(x[now : now + 1], y[now : now + 1], PATH_COLOUR, 8)
+
+
+@dataclass(frozen=True)
+class MemberMarks:
+    shades: Sequence[tuple[int, bool, Mask]]  # as `View.shades`
+    line: tuple[int, int] | None  # the members at the ends of the ridge's line
+
+    def __call__(self, canvas: Canvas, x: Floats, y: Floats, hidden: Mask) -> None:
+        size = 9 if len(x) <= 300 else 6
+        for cluster_id, is_kept, members in self.shades:
+            colour = theme().cluster(cluster_id)
+            canvas.dots(x[members], y[members], HALO if is_kept else colour, size - 2 * (not is_kept))
+            inside = colour if is_kept else blend(colour, 0.1)
+            canvas.dots(x[members], y[members], inside, size - 2 - 2 * (not is_kept))
+        if self.line:
+            ends = list(self.line)
+            canvas.curve(x[ends], y[ends], "#1b222c", dashed=True)

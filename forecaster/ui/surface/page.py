@@ -1,0 +1,215 @@
+"""The Error surface page: the trial's settings beside three panes, each computed when it is shown."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from forecaster.analysis.surface.gallery import Figure
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.trial import Trial
+from forecaster.analysis.workers import Workers
+from forecaster.data.cases import Cases
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.report.surface.terrain import Camera
+from forecaster.ui.controller import Controller
+from forecaster.ui.jobs import Jobs
+from forecaster.ui.surface import work
+from forecaster.ui.surface.form import TrialForm
+from forecaster.ui.surface.members import MembersPane
+from forecaster.ui.surface.shortcuts import ShortcutsPane
+from forecaster.ui.surface.table import TableChooser
+from forecaster.ui.surface.training import TrainingPane
+from forecaster.ui.text import Line, tooltip
+from forecaster.ui.veil import Veil
+
+PANES = {
+    "Training": "One network's path across its error surface.",
+    "Members": "All of the forecast's networks on its error surface.",
+    "Short cuts": "Whether the path's principal components can shorten the training.",
+}
+STRETCHED = Camera(azimuth=-125, elevation=22, stretch=1.9)
+MOST_PINS = 20
+
+
+class SurfacePage(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller, self.jobs = controller, Jobs(self)
+        self._done: dict[str, tuple[Any, Any]] = {}  # by kind of job: what it was for, its result
+        self._asked: tuple[str, Any] | None = None  # of the job under way, failed or stopped
+        self._error: ForecasterError | None = None
+        self._figure: Figure | None = None
+        self._replay: Trial | None = None  # to be played once it has been trained
+        self.form, self.chooser, self.note = TrialForm(), TableChooser(self), Line(role="accent")
+        self.training, self.members = TrainingPane(), MembersPane(controller)
+        self.shortcuts, self.tabs = ShortcutsPane(), QTabBar(drawBase=False, expanding=False)
+        self._lay_out()
+
+        self.form.edited.connect(lambda trial: controller.edit(trial=trial))
+        self.form.typed.connect(self._follow)
+        self.form.figure_chosen.connect(self.show_figure)
+        self.form.table_asked.connect(self.chooser.ask)
+        self.chooser.read.connect(self._take_table)
+        self.chooser.failed.connect(self._refuse_table)
+        self.training.pins_edited.connect(self._edit_pins)
+        self.members.member_opened.connect(self.show_member)
+        self.tabs.currentChanged.connect(self._panes.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._follow)
+        controller.changed.connect(self._follow)
+
+    def _lay_out(self) -> None:
+        self._panes, top, side = QStackedWidget(), QHBoxLayout(), QVBoxLayout()
+        panes = self.training, self.members, self.shortcuts
+        for (name, about), pane in zip(PANES.items(), panes, strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(about))
+            self._panes.addWidget(pane)
+        top.addWidget(self.tabs)
+        top.addSpacing(14)
+        top.addWidget(self.note, 1)
+        side.setContentsMargins(4, 4, 10, 2)
+        side.addLayout(top)
+        side.addSpacing(6)
+        side.addWidget(self._panes, 1)
+        page = QHBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(self.form)
+        page.addLayout(side, 1)
+        self.veil = Veil(self._panes)
+
+    def show_figure(self, figure: Figure) -> None:
+        self._figure = figure
+        self.training.look_from(STRETCHED if figure.focus == "stretched" else Camera())
+        self.training.details.enlarge(figure.focus)
+        self._show_trial(figure.trial)
+
+    def show_member(self, member: int) -> None:
+        """Members count from 0 here, and from 1 for the user."""
+        self._replay = Trial(member=member + 1)
+        self._show_trial(self._replay)
+
+    def _show_trial(self, trial: Trial, **changes: Any) -> None:
+        document = self._controller.document
+        if document and (trial != document.trial or changes):
+            self._controller.edit(trial=trial, **changes)
+        self.tabs.setCurrentIndex(0)
+        self._follow()
+
+    def _take_table(self, cases: Cases) -> None:
+        assert self._controller.document
+        trial = self._controller.document.trial.changed("dataset", "table")
+        self._show_trial(trial.changed("network", None), cases=cases)
+
+    def _refuse_table(self, error: ForecasterError) -> None:
+        """The trial stays as it was, and so does its picture."""
+        assert self._controller.document
+        self.form.show_trial(self._controller.document.trial, ForecasterError(str(error), "dataset"))
+
+    def _edit_pins(self, pins: tuple[Exploration, ...]) -> None:
+        if len(pins) > MOST_PINS:
+            self.note.setText(f"A project holds at most {MOST_PINS} pins. Unpin one first.")
+        else:
+            self._controller.edit(pins=pins)
+
+    def run(self) -> None:
+        self.form.settle()
+        self._asked, self._done = None, {}
+        document = self._controller.document
+        if document and self._needs_forecast(document) and not document.is_current:
+            self._controller.run()
+        self._controller.changed.emit()
+
+    def stop(self) -> None:
+        self.jobs.stop()
+        self._follow()
+
+    def restyle(self) -> None:
+        for pane in (self.training, self.members, self.shortcuts):
+            pane.restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _needs_forecast(self, document: Document) -> bool:
+        return self._panes.currentWidget() is self.members or document.trial.dataset == "forecast"
+
+    def _follow(self) -> None:
+        document, controller = self._controller.document, self._controller
+        if not document or not self.isVisible():
+            return
+        was_busy, pane = self.jobs.is_busy, self._panes.currentWidget()
+        self.form.setVisible(pane is not self.members)
+        if self._needs_forecast(document) and not document.is_current:
+            waiting = "Fitting the forecast's networks…" if controller.activity else ""
+            message = waiting or str(controller.error or "Press Run to fit the forecast first.")
+        elif self._show_pane(document):
+            message = ""
+        elif self.jobs.is_busy:
+            message = "Training…" if pane is not self.members else "Aligning the members…"
+        else:
+            message = str(self._error or "Stopped. Press Run to start again.")
+        self.form.show_trial(document.trial, self._error if message else None)
+        if self.form.unsettled and pane is not self.members:
+            mistakes = filter(None, self.form.unsettled.values())
+            message = next(mistakes, "Out of date: a setting is being changed.")
+        self.veil.cover(message, is_opaque=not pane.title.text())  # type: ignore[attr-defined]
+        self._show_note(document, is_current=not message and pane is not self.members)
+        if self.jobs.is_busy != was_busy:
+            controller.changed.emit()
+
+    def _show_note(self, document: Document, is_current: bool) -> None:
+        figure, found, notes = self._figure, self.training.found, []
+        if figure and figure.trial == document.trial:
+            notes = [f"Figure {figure.number}." if figure.number else "", figure.look_for]
+        self.note.setText(" ".join([*notes, *found.notes]).strip() if found and is_current else "")
+
+    def _show_pane(self, document: Document) -> bool:
+        """Whether the pane is up to date. If not, the job that it waits for is started."""
+        engine, request, pane = self._controller.engine, work.Request.of(document), self._panes.currentWidget()
+        if pane is self.members and (forecast := document.forecast):
+            found = self._result("members", forecast.run, partial(work.member_map, engine, forecast.run))
+            if found:
+                self.members.show_members(found[0], forecast, found[1])
+            return bool(found)
+        before, earlier = self._done.get("training", (None, None))
+        earlier = earlier if before and request.trains_alike(before) else None
+        found = self._result("training", request, partial(work.exploration, engine, request, earlier))
+        if not found:
+            return False
+        if found is not self.training.found:
+            self.form.show_found(found)
+        self.training.show_exploration(found, document.pins)
+        if self._replay == document.trial:
+            self._replay = None
+            self.training.replay()
+        if pane is self.shortcuts:
+            ways = self._result("shortcuts", found.path, partial(work.shortcuts, engine, request))
+            if ways:
+                self.shortcuts.show_shortcuts(found, ways)
+            return bool(ways)
+        return True
+
+    def _result(self, kind: str, wanted: Any, job: Callable[[Workers], Any]) -> Any:
+        """Nothing until the job has run. One that failed or was stopped is not tried again."""
+        if kind in self._done and self._done[kind][0] == wanted:
+            if self._asked and self._asked[0] == kind:
+                self.jobs.stop()
+                self._asked = None
+            return self._done[kind][1]
+
+        def finished(result: Any) -> None:
+            self._done[kind], self._asked = (wanted, result), None
+            self._controller.changed.emit()
+
+        def failed(error: ForecasterError) -> None:
+            self._error = error
+            self._controller.changed.emit()
+
+        if self._asked != (kind, wanted):
+            self._asked, self._error = (kind, wanted), None
+            self.jobs.start(job, finished, failed)
+        return None

@@ -1,0 +1,155 @@
+"""One training: its surface and map, an epoch slider, the small plots, and pins to compare with."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
+
+from forecaster.analysis.surface.results import Exploration
+from forecaster.report.surface import words
+from forecaster.report.surface.terrain import Camera, Scale, Terrain
+from forecaster.ui.fields import Picker, button
+from forecaster.ui.splitter import GAP, splitter
+from forecaster.ui.surface.contours import ContourPlot
+from forecaster.ui.surface.details import Details
+from forecaster.ui.surface.marks import PathMarks
+from forecaster.ui.surface.relief import ReliefPlot
+from forecaster.ui.surface.scene import Scene
+from forecaster.ui.text import Label, Line, tooltip
+
+PLAY_MS, PLAY_FRAMES = 33, 120
+
+
+def _scene(found: Exploration, others: list[Exploration]) -> Scene:
+    """On one scale with those `others` whose errors can be compared with its own."""
+    alike = [each for each in others if each.measure == found.measure]
+    errors = [part for e in (found, *alike) for part in (e.relief.heights, e.path.errors)]
+    terrain = Terrain(found.relief, Scale.over(errors, found.is_log), found.projection.names)
+    return Scene(terrain, found.projection.places, found.path.errors)
+
+
+class TrainingPane(QWidget):
+    pins_edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: Exploration | None = None
+        self._pins: tuple[Exploration, ...] = ()
+        self._compared: Exploration | None = None
+        self.title, self.outcome, self.plane = Line(scale=1.2, bold=True), Line(), Line()
+        self.relief, self.pinned, self.details = ReliefPlot(), ReliefPlot(), Details()
+        self.map = ContourPlot("The surface from above. Click the path to go to an epoch.")
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Epoch")
+        self.epoch, self.play = Label(role="muted"), button("Replay", "Play the training again.")
+        self.pin = button("Pin", "Keep this surface, to compare it side by side with the next.")
+        self.unpin, self.pins = button("Unpin", "Forget the surface that is compared."), Picker()
+        self.pins.setToolTip(tooltip("The pinned surface to show beside this one."))
+        self.player = QTimer(self, interval=PLAY_MS)
+        self._lay_out()
+
+        self.relief.turned.connect(self.pinned.look_from)
+        self.pinned.turned.connect(self.relief.look_from)
+        self.map.picked.connect(lambda epoch, _: self.slider.setValue(epoch))
+        self.slider.valueChanged.connect(self._show_epoch)
+        self.slider.sliderPressed.connect(self._pause)
+        self.play.clicked.connect(lambda: self._pause() if self.player.isActive() else self.replay())
+        self.player.timeout.connect(self._advance)
+        self.pin.clicked.connect(self._pin)
+        self.unpin.clicked.connect(self._unpin)
+        self.pins.activated.connect(lambda row: self._compare((None, *self._pins)[row]))
+
+    def _lay_out(self) -> None:
+        views = splitter("surfaces", False, {self.pinned: 36, self.relief: 58, self.map: 42})
+        self.pinned.hide()
+        self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("Epoch 5,000: 0.000123"))
+        self.pins.setFixedWidth(230)
+        row = QHBoxLayout()
+        for part in (self.play, self.slider, self.epoch, self.pin, self.pins, self.unpin):
+            row.addWidget(part)
+        upper = QWidget()
+        column = QVBoxLayout(upper)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(views, 1)
+        column.addLayout(row)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(2)
+        for line in (self.title, self.outcome, self.plane):
+            page.addWidget(line)
+        page.addSpacing(GAP)
+        page.addWidget(splitter("training", True, {upper: 70, self.details: 30}), 1)
+        self._views = views
+
+    def show_exploration(self, found: Exploration, pins: tuple[Exploration, ...]) -> None:
+        if (found, pins) == (self.found, self._pins):
+            return
+        before, self.found, self._pins = self.found, found, pins
+        self.title.setText(words.title(found))
+        self.outcome.setText(words.training(found))
+        self.plane.setText(words.projection(found))
+        self.map.point_names = [f"Epoch {epoch:,}" for epoch in range(len(found.path.errors))]
+        self.details.show_exploration(found)
+        self._compare(self._compared if self._compared in pins else None)
+        if not before or before.path is not found.path:
+            self._pause()
+            self.slider.setMaximum(len(found.path.errors) - 1)
+            self.slider.setValue(self.slider.maximum())
+
+    def look_from(self, camera: Camera) -> None:
+        self.relief.look_from(camera)
+        self.pinned.look_from(camera)
+
+    def _compare(self, pin: Exploration | None) -> None:
+        assert self.found
+        self._compared, names = pin, [words.title(each) for each in self._pins]
+        self.pins.show_items(["No comparison", *names], (None, *self._pins).index(pin))
+        self.pins.setEnabled(bool(self._pins))
+        self.pin.setEnabled(self.found not in self._pins)
+        self.unpin.setEnabled(pin is not None)
+        if self.pinned.isHidden() == bool(pin):
+            self.pinned.setVisible(bool(pin))
+            self._views.setSizes([3600, 3600, 2800] if pin else [0, 5800, 4200])
+        self._scene = _scene(self.found, [pin] if pin else [])
+        if pin:
+            title = f"Pinned: {words.captured(pin.projection)}"
+            self.pinned.show_scene(title, _scene(pin, [self.found]), PathMarks(len(pin.path.errors)))
+        self._show_epoch()
+
+    def _show_epoch(self) -> None:
+        assert self.found
+        errors, plane = self.found.path.errors, self.found.projection
+        epoch = min(self.slider.value(), len(errors) - 1)
+        self.epoch.setText(f"Epoch {epoch:,}: {errors[epoch]:.3g}")
+        title = f"Error{' (log)' * self.found.is_log}: {words.captured(plane)}"
+        self.relief.show_scene(title, self._scene, PathMarks(epoch))
+        self.map.show_scene("Map: {1} against {0}".format(*plane.names), self._scene, PathMarks(epoch))
+        self.details.show_epoch(epoch)
+
+    def replay(self) -> None:
+        if self.slider.value() == self.slider.maximum():
+            self.slider.setValue(0)
+        epochs = self.slider.maximum()
+        self.player.start(int(np.clip(PLAY_MS * PLAY_FRAMES / max(epochs, 1), PLAY_MS, 200)))
+        self.play.setText("Pause")
+
+    def _advance(self) -> None:
+        """Early epochs move furthest, so later ones pass faster."""
+        now, last = self.slider.value(), self.slider.maximum()
+        self.slider.setValue(now + 1 + now // 40 * (last > PLAY_FRAMES))
+        if self.slider.value() == last:
+            self._pause()
+
+    def _pause(self) -> None:
+        self.player.stop()
+        self.play.setText("Replay")
+
+    def _pin(self) -> None:
+        self._compared = self.found
+        self.pins_edited.emit((*self._pins, self.found))
+
+    def _unpin(self) -> None:
+        self.pins_edited.emit(tuple(each for each in self._pins if each is not self._compared))
+
+    def restyle(self) -> None:
+        if self.found:
+            self.details.show_exploration(self.found)
+            self._show_epoch()
