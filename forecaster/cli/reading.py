@@ -17,6 +17,7 @@ from forecaster.errors import ForecasterError
 if TYPE_CHECKING:
     from forecaster.data.dataset import Dataset
     from forecaster.data.series import Series, Table
+    from forecaster.project.document import Document
 
 DECLARED = (*fields(Choices), *fields(Sampling))
 # Options that build the recipe: the name, what it takes, and its help.
@@ -42,13 +43,28 @@ class Reader:
         table = self.dataset.table
         with _naming_options():
             series = self._picked(table)
-        return replace(series, warnings=table.warnings + series.warnings)
+        notes = ("The project's data is used, not its settings.",) if self.document else ()
+        return replace(series, warnings=notes + table.warnings + series.warnings)
+
+    @functools.cached_property
+    def document(self) -> "Document | None":
+        """Where the file is a project."""
+        from forecaster.project.file import is_project, open_project
+
+        if not is_project(self.file):
+            return None
+        for name, value in self.options.items():
+            if name != "column" and value not in (None, ()):
+                raise ForecasterError(f"A project's data is already read. Leave out {_flag(name)}.")
+        return open_project(self.file).document
 
     @property
     def names_a_series(self) -> bool:
         return self.options["column"] is not None or bool(self.options["spread"])
 
     def _picked(self, table: "Table") -> "Series":
+        if self.document and self.options["column"] is None:
+            return self.document.series
         if self.options["spread"] and self.options["column"] is None:
             return table.series[-1]
         return table.pick(self.options["column"])
@@ -57,6 +73,8 @@ class Reader:
     def dataset(self) -> "Dataset":
         from forecaster.data.dataset import open_dataset
 
+        if self.document:
+            return self.document.dataset
         with _naming_options():
             dataset = open_dataset(self._recipe())
             changes = [_correction(text) for text in self.options["correct"]]

@@ -1,1 +1,1 @@
-"""The user's document and its history."""
+"""The user's document, its history and its file."""

@@ -1,13 +1,16 @@
-"""What the user is working on, and its history of edits."""
+"""What the user is working on: all that a project file holds."""
+
+from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import for_any_origin
 from forecaster.analysis.ranking import Search
+from forecaster.analysis.rib import Rib
 from forecaster.analysis.settings import Settings
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series, Table
@@ -15,7 +18,19 @@ from forecaster.data.sources import title_of
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats
 
-UNDO_DEPTH = 100
+if TYPE_CHECKING:
+    from forecaster.analysis.run import Run
+
+
+class Fan(NamedTuple):
+    run: Run
+    ribs: tuple[Rib, ...]
+
+
+class NamedRun(NamedTuple):
+    name: str
+    forecast: Forecast
+    is_shown: bool = True  # on the Compare page
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +47,9 @@ class Document:
     heading: str = ""  # the user's title for reports
     comment: str = ""  # the user's comment in reports
     expected: Floats | None = None  # of a generated series: the true mean of each next value
+    notes: str = ""  # the user's own, which no report shows
+    runs: tuple[NamedRun, ...] = ()
+    fan: Fan | None = None  # the latest, which may be of another run
 
     @property
     def title(self) -> str:
@@ -52,13 +70,19 @@ class Document:
         return bool(run and run.series is self.series and run.settings == self.settings)
 
     @property
+    def ribs(self) -> tuple[Rib, ...] | None:
+        """Of the forecast's fan, once that has been computed."""
+        fan, forecast = self.fan, self.forecast
+        return fan.ribs if fan and forecast and fan.run is forecast.run else None
+
+    @property
     def study_settings(self) -> Settings:
         """For a backtest or a search, which run over the whole history."""
         with suppress(ForecasterError):
             return for_any_origin(self.series, self.settings)
         return replace(self.settings, as_of=None)
 
-    def studies_alike(self, other: "Document") -> bool:
+    def studies_alike(self, other: Document) -> bool:
         is_same = self.settings is other.settings or self.study_settings == other.study_settings
         return self.series is other.series and is_same
 
@@ -75,38 +99,3 @@ class Document:
         if self.expected is None or not self.forecast or self.forecast.run.origin.horizon != 1:
             return None
         return float(self.expected[self.forecast.run.origin.position])
-
-
-class History:
-    """The one door through which a document changes. Undo is a stack of its snapshots."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.past: list[Document] = []
-        self.future: list[Document] = []
-        self._gesture: object = None
-
-    def edit(self, document: Document, gesture: object = None) -> None:
-        """Consecutive edits of one gesture, such as a drag, are undone together."""
-        if gesture is None or gesture is not self._gesture:
-            self.past = [*self.past, self.document][-UNDO_DEPTH:]
-        self.future, self._gesture = [], gesture
-        self.document = document
-
-    def complete(self, **results: Any) -> None:
-        """A run's result belongs to the edit that called for it."""
-        self.document = replace(self.document, **results)
-
-    def undo(self) -> None:
-        self._step(self.past, self.future)
-
-    def redo(self) -> None:
-        self._step(self.future, self.past)
-
-    def _step(self, source: list[Document], other: list[Document]) -> None:
-        if source:
-            other.append(self.document)
-            # A backtest or search is dear, and says itself which settings it is for.
-            left, found, self._gesture = self.document, source.pop(), None
-            backtest, search = found.record or left.backtest, found.search or left.search
-            self.document = replace(found, backtest=backtest or found.backtest, search=search)

@@ -44,6 +44,7 @@ def launch(file: str | None) -> int:
     app = QApplication(sys.argv[:1])
     configure(app)
     window = Window()
+    sys.excepthook = window.rescue.report
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     if file:

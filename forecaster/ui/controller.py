@@ -15,7 +15,8 @@ from forecaster.analysis.origin import Moment
 from forecaster.analysis.rib import Rib
 from forecaster.analysis.selection import Selection
 from forecaster.errors import ForecasterError
-from forecaster.project.document import Document, History
+from forecaster.project.document import Document, Fan
+from forecaster.project.history import History, Home
 from forecaster.ui.engine import Engine
 from forecaster.ui.jobs import Jobs
 
@@ -25,6 +26,12 @@ if TYPE_CHECKING:
 
 FAN_DELAY_MS = 120
 QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
+
+
+def _runs_alike(one: Document, other: Document) -> bool:
+    """As after an edit of the notes."""
+    is_same_data = one.table is other.table and one.column == other.column
+    return is_same_data and one.settings == other.settings and one.forecast is other.forecast
 
 
 class Controller(QObject):
@@ -39,23 +46,34 @@ class Controller(QObject):
         self._is_quick = True
         self._next_replay: tuple[Moment, object] | None = None
         self._optima: WeakKeyDictionary[Run, dict[int, ErrorBar]] = WeakKeyDictionary()
-        self._fans: WeakKeyDictionary[Run, list[Rib]] = WeakKeyDictionary()
         self.fan_timer = QTimer(self, singleShot=True, interval=FAN_DELAY_MS)
         self.fan_timer.timeout.connect(self._start_fan)
-        self.jobs.start(self.engine.prepare, lambda _: None)
+        # A saved forecast may be on the page by then, and its fan or optima waiting for this.
+        self.jobs.start(self.engine.prepare, lambda _: self.changed.emit())
 
     @property
     def document(self) -> Document | None:
         return self.history.document if self.history else None
 
     def replace(self, document: Document, gesture: object = None) -> None:
-        """Opening other data is an edit like any other, so that it can be undone."""
-        if self.history:
-            self.history.edit(document, gesture)
-        else:
-            self.history = History(document)
+        assert self.history
+        before = self.history.document
+        self.history.edit(document, gesture)
         self._is_quick = self._is_quick or not document.forecast
-        self._follow()
+        self._follow(before)
+
+    def open(self, document: Document, home: Home) -> None:
+        """Like any edit, this can be undone. A saved forecast stays as it was saved."""
+        if self.activity:
+            self.jobs.stop()
+        self.activity = self._next_replay = None
+        if self.history:
+            self.history.edit(document, home=home)
+        else:
+            self.history = History(document, home)
+        self.error, forecast = None, document.forecast
+        self._is_quick = not forecast or forecast.run.seconds <= QUICK_SECONDS
+        self.changed.emit() if forecast else self.run()
 
     def edit(self, gesture: object = None, **changes: Any) -> None:
         if self.document:
@@ -71,13 +89,15 @@ class Controller(QObject):
 
     def undo(self) -> None:
         if self.history:
+            before = self.history.document
             self.history.undo()
-            self._follow()
+            self._follow(before)
 
     def redo(self) -> None:
         if self.history:
+            before = self.history.document
             self.history.redo()
-            self._follow()
+            self._follow(before)
 
     def run(self) -> None:
         if self.document:
@@ -115,9 +135,11 @@ class Controller(QObject):
 
     def fan(self, run: Run) -> Sequence[Rib]:
         """Nothing until it has been computed, which waits for the main result to be painted."""
-        if run not in self._fans and not self.jobs.is_busy:
+        if self.document and (fan := self.document.fan) and fan.run is run:
+            return fan.ribs
+        if not self.jobs.is_busy:
             self.fan_timer.start()
-        return self._fans.get(run, ())
+        return ()
 
     def _start_fan(self) -> None:
         document = self.document
@@ -126,8 +148,10 @@ class Controller(QObject):
         run = document.forecast.run
 
         def found(ribs: list[Rib]) -> None:
-            self._fans[run] = ribs
-            self.changed.emit()
+            if self.document and self.document.forecast and self.document.forecast.run is run:
+                self.complete(fan=Fan(run, tuple(ribs)))
+            else:
+                self.changed.emit()
 
         self.jobs.start(partial(self.engine.fan, run), found)
 
@@ -136,8 +160,11 @@ class Controller(QObject):
             self.history.complete(**results)
             self.changed.emit()
 
-    def _follow(self) -> None:
-        """Whatever was under way was for the document before the edit."""
+    def _follow(self, before: Document) -> None:
+        """Whatever was under way was for the document before the edit, unless that is alike."""
+        if self.activity != "replaying" and self.document and _runs_alike(before, self.document):
+            self.changed.emit()
+            return
         if self.activity:
             self.jobs.stop()
             self.activity = None

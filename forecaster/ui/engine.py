@@ -59,11 +59,13 @@ class Engine:
         return done
 
     def optima(self, run: Run, members: Sequence[int], workers: Workers) -> list[ErrorBar]:
+        self.prepare(workers)
         from forecaster.analysis.run import optima
 
         return optima(run, members, workers)
 
     def fan(self, run: Run, workers: Workers) -> list[Rib]:
+        self.prepare(workers)
         from forecaster.analysis.fan import fan
 
         return fan(run, workers)

@@ -1,7 +1,8 @@
-"""Reading data off the GUI thread: opening, changing the recipe, and refreshing."""
+"""Reading off the GUI thread: opening data or a project, changing the recipe, and refreshing."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,24 +11,40 @@ from forecaster.data.recipe import Recipe
 from forecaster.data.refresh import Refreshed, refresh
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
+from forecaster.project.file import open_project, real_path
+from forecaster.project.history import Home
+from forecaster.project.locations import has_withheld_link
 from forecaster.project.opening import Draft, read_recipe, with_dataset
 from forecaster.ui.controller import Controller
 from forecaster.ui.jobs import Jobs
 
 CHANGES_SHOWN = 4
+WITHHELD = (
+    "A link in this project may carry a key, so it stayed on the computer that saved it. "
+    "To refresh here, add the link again on the Data page."
+)
+Step = Callable[[], object]
+
+
+def ignore(*results: object) -> None:
+    """For a step with nothing to follow it."""
 
 
 class Loader(QObject):
     """Whatever fails, the document stays as it was."""
 
     changed = Signal()
-    opened = Signal(bool)  # whether it is an example
+    taken = Signal()  # a document was opened or reloaded
+    opened = Signal(bool)  # whether it is for the list of recent files
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
         # A download cannot be interrupted, so one that was given up must not hold up the next.
         self.jobs = Jobs(self, lanes=4)
+        self._cells = Jobs(self)
+        # Takes a step that would close the open work, if and when the user agrees.
+        self.guard: Callable[[Step], object] = lambda step: step()
         self.draft: Draft | None = None
         self.error: ForecasterError | None = None
         self.report = ""  # of the last refresh
@@ -48,8 +65,33 @@ class Loader(QObject):
 
     def open_example(self, opener: Callable[[], Document]) -> None:
         self.stop()
-        self.jobs.start(partial(self._controller.engine.open, opener), self._opened, self._failed)
+        work = partial(self._controller.engine.open, opener)
+        self.jobs.start(work, lambda found: self._offer(found, Home(found), False), self._failed)
         self.changed.emit()
+
+    def open_project(self, path: Path) -> None:
+        def read() -> tuple[Document, Home]:
+            document, stamp = open_project(path)
+            return document, Home(document, real_path(path), stamp)
+
+        self.open_saved(read)
+
+    def open_saved(self, read: Callable[[], tuple[Document, Home]], then: Step = ignore) -> None:
+        self.stop()
+        self.jobs.start(
+            lambda _: read(), lambda found: self._offer(*found, then=then), self._failed
+        )
+        self.changed.emit()
+
+    def take(self, document: Document, home: Home, report: str) -> None:
+        """Puts a document on the pages, without a question."""
+        self.stop()
+        self.report = report
+        self._controller.open(document, home)
+        self.taken.emit()
+        self.changed.emit()
+        # A project's cells are read on demand, which the Data page should not wait for.
+        self._cells.start(lambda _: [each.grid for each in document.dataset.readings], ignore)
 
     def change(self, recipe: Recipe) -> None:
         document = self._controller.document
@@ -70,6 +112,10 @@ class Loader(QObject):
         self.report = ""
         self.changed.emit()
 
+    def refuse(self, message: str) -> None:
+        self.stop()
+        self._failed(ForecasterError(message))
+
     def _read(self, recipe: Recipe, earlier: Dataset | Draft | None) -> None:
         self._pending, self.error, self.report = recipe, None, ""
         self.jobs.start(lambda _: read_recipe(recipe, earlier), self._finished, self._failed)
@@ -79,16 +125,24 @@ class Loader(QObject):
         self._pending, self.draft = None, result if isinstance(result, Draft) else None
         document = self._controller.document
         if isinstance(result, Dataset) and (self._is_new or not document):
-            self._opened(Document(result), is_example=False)
+            self._offer(new := Document(result), Home(new))
         elif isinstance(result, Dataset) and document:
             self._controller.replace(with_dataset(document, result))
         self.changed.emit()
 
-    def _opened(self, document: Document, is_example: bool = True) -> None:
+    def _offer(
+        self, document: Document, home: Home, is_listed: bool = True, then: Step = ignore
+    ) -> None:
+        """The question comes last, so that it covers what was edited during the reading."""
+
+        def take() -> None:
+            self.take(document, home, WITHHELD if has_withheld_link(document) else "")
+            self.opened.emit(is_listed)
+            then()
+
         self._is_new = False
-        self._controller.replace(document)
-        self.opened.emit(is_example)
         self.changed.emit()
+        self.guard(take)
 
     def _refreshed(self, result: Refreshed) -> None:
         document, changes = self._controller.document, result.changes

@@ -19,10 +19,12 @@ from PySide6.QtWidgets import (
 from forecaster.data.recipe import Source
 from forecaster.data.sources import link_of, typed_link
 from forecaster.errors import ForecasterError
+from forecaster.project.file import SUFFIX
 from forecaster.ui.text import Label
 
 RECENT_FILES = 8
-KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
+TABLES = "*.csv *.tsv *.txt *.xlsx *.xls *.ods"
+PROJECTS = f"Projects (*{SUFFIX})"
 Take = Callable[[list[Source]], None]
 
 
@@ -37,17 +39,23 @@ def remember(source: Source) -> None:
         QSettings().setValue("recent", [str(path) for path in paths[:RECENT_FILES]])
 
 
-def _show(dialog: QDialog) -> None:
+def show_dialog(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 
 
-def ask_for_files(parent: QWidget, take: Take) -> None:
-    folder = str(next((path.parent for path in recent_files()), ""))
-    dialog = QFileDialog(parent, "Choose rate files", folder, KINDS)
+def recent_folder() -> Path:
+    return next((path.parent for path in recent_files()), Path.cwd())
+
+
+def ask_for_files(parent: QWidget, take: Take, or_project: bool = False) -> None:
+    title, kinds = "Choose rate files", f"Tables ({TABLES})"
+    if or_project:
+        title, kinds = "Open", f"Projects and tables (*{SUFFIX} {TABLES});;{PROJECTS};;{kinds}"
+    dialog = QFileDialog(parent, title, str(recent_folder()), f"{kinds};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.filesSelected.connect(lambda names: take([Source(name) for name in names]))
-    _show(dialog)
+    show_dialog(dialog)
 
 
 def ask_for_link(parent: QWidget, take: Take) -> None:
@@ -72,7 +80,7 @@ def ask_for_link(parent: QWidget, take: Take) -> None:
 
     buttons.accepted.connect(accept)
     buttons.rejected.connect(dialog.reject)
-    _show(dialog)
+    show_dialog(dialog)
 
 
 def paste(parent: QWidget, take: Take) -> None:
@@ -90,4 +98,4 @@ def ask_how_to_combine(parent: QWidget, sources: list[Source], take: Take) -> No
         button = box.addButton(label, QMessageBox.ButtonRole.AcceptRole)
         button.clicked.connect(lambda _=False, combined=combined: take(combined))
     box.addButton(QMessageBox.StandardButton.Cancel)
-    _show(box)
+    show_dialog(box)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from forecaster.report.figures import counted
 from forecaster.ui.controller import Controller
 from forecaster.ui.jobs import Jobs
-from forecaster.ui.text import Line
+from forecaster.ui.text import Label, Line
 
 
 class Status(QStatusBar):
@@ -13,11 +13,13 @@ class Status(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._controller, self._others = controller, others
         self.text, self.bar = Line(role="muted"), QProgressBar(textVisible=False)
+        self.saved = Label(role="muted")
         self.text.setFixedSize(700, self.text.fontMetrics().height())
         self.bar.setFixedSize(180, 8)
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.text)
         self.addPermanentWidget(self.bar)
+        self.addPermanentWidget(self.saved)
         self.bar.hide()
         controller.changed.connect(self.show_state)
         for jobs in (controller.jobs, *others):

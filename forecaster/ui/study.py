@@ -118,9 +118,16 @@ class StudyPage(QWidget, Generic[Result]):
         self.shown = None
         self.controller.changed.emit()
 
-    def clear_plan(self) -> None:
-        for field in self.fields.values():
-            field.setChecked(False) if isinstance(field, QCheckBox) else field.clear()
+    def show_plan(self) -> None:
+        """Of the result that was saved with the document, or else the default."""
+        stored, default = getattr(self.controller.document, self._name), self._plan()
+        for key, each in declared(self._plan).items():
+            field, value = self.fields[key], getattr(stored.plan if stored else default, key)
+            if isinstance(field, QCheckBox):
+                field.setChecked(value)
+            else:
+                field.setText("" if value == getattr(default, key) else each.kind.write(value))
+        self._show()
 
     def restyle(self) -> None:
         self.shown = None

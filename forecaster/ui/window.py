@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -9,19 +10,36 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar, QVBox
 
 from forecaster.data.recipe import Recipe, Source
 from forecaster.project.examples import EXAMPLES
+from forecaster.project.file import is_project
 from forecaster.ui import help, sources, theme
 from forecaster.ui.backtest.page import BacktestPage
 from forecaster.ui.commands import Command, build_menus, colour_icons
+from forecaster.ui.compare.page import ComparePage
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.page import DataPage
 from forecaster.ui.forecast.page import ForecastPage
 from forecaster.ui.jobs import Jobs
 from forecaster.ui.loader import Loader
 from forecaster.ui.plots.plot import Plot
+from forecaster.ui.project.filing import Filing
+from forecaster.ui.project.notes import Notes
+from forecaster.ui.project.rescue import Rescue
 from forecaster.ui.search.page import SearchPage
 from forecaster.ui.start.page import StartPage
 from forecaster.ui.status import Status
+from forecaster.ui.study import StudyPage
 from forecaster.ui.text import Label, menu_text
+
+
+@runtime_checkable
+class Runner(Protocol):
+    """A page with work of its own. Run, Stop and the status bar find it by these members."""
+
+    jobs: Jobs
+
+    def run(self) -> None: ...
+
+    def stop(self) -> None: ...
 
 
 class Window(QMainWindow):
@@ -31,17 +49,16 @@ class Window(QMainWindow):
         theme.apply_theme(self._theme)
         self.controller = controller = Controller(self)
         self.loader = loader = Loader(controller)
-        self.start, self.page = StartPage(), ForecastPage(controller)
-        self.data = DataPage(controller, loader)
-        self.backtest, self.search = BacktestPage(controller), SearchPage(controller)
-        self._studies = (self.backtest, self.search)
-        self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._studies)])
-        self._named: dict[str, ForecastPage | BacktestPage | SearchPage | DataPage] = {
-            "Forecast": self.page,
-            "Backtest": self.backtest,
-            "Search": self.search,
-            "Data": self.data,
-        }
+        self.start, self.pages = StartPage(), dict[str, QWidget]()
+        self.page = self.pages["Forecast"] = ForecastPage(controller)
+        self.backtest = self.pages["Backtest"] = BacktestPage(controller)
+        self.search = self.pages["Search"] = SearchPage(controller)
+        self.compare = self.pages["Compare"] = ComparePage(controller)
+        self.data = self.pages["Data"] = DataPage(controller, loader)
+        self._runners = [page for page in self.pages.values() if isinstance(page, Runner)]
+        self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._runners)])
+        self.filing = Filing(self, controller, loader, self.page.form.settle)
+        self.rescue, self.notes = Rescue(self, controller, loader), Notes(controller)
         self._lay_out()
         self.commands = build_menus(self, self.tabs, self._commands())
 
@@ -50,12 +67,20 @@ class Window(QMainWindow):
         self.start.file_clicked.connect(self._open_file)
         self.tabs.currentChanged.connect(self._show_state)
         self.page.form.record.button.clicked.connect(self._show_backtest)
-        for study in self._studies:
-            loader.opened.connect(study.clear_plan)
-            study.forecast_asked.connect(partial(self.tabs.setCurrentIndex, 0))
+        for study in self.findChildren(StudyPage):
+            loader.taken.connect(study.show_plan)
+            study.forecast_asked.connect(partial(self.go_to, "Forecast"))
+        self.compare.forecast_asked.connect(partial(self.go_to, "Forecast"))
+        self.filing.saved.connect(self._remember)
+        self.filing.changed.connect(self.rescue.follow)
         loader.changed.connect(self.status.show_state)
         loader.opened.connect(self._opened)
-        for signal in (controller.changed, loader.changed, self.page.form.typed):
+        for signal in (
+            controller.changed,
+            loader.changed,
+            self.page.form.typed,
+            self.filing.changed,
+        ):
             signal.connect(self._show_state)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.resize(QSize(1500, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
@@ -68,7 +93,7 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         self.tabs, self._pages = QTabBar(drawBase=False), QStackedWidget()
         self._pages.addWidget(self.start)
-        for name, page in self._named.items():
+        for name, page in self.pages.items():
             self.tabs.addTab(name)
             self._pages.addWidget(page)
         self.problem, self.report = Label(role="error", wrap=True), Label(role="accent", wrap=True)
@@ -78,7 +103,10 @@ class Window(QMainWindow):
         for line in (self.problem, self.report):
             line.setContentsMargins(10, 8, 10, 0)
             layout.addWidget(line)
+        for notice in (self.filing.notice, self.rescue.offer, self.rescue.notice):
+            layout.addWidget(notice)
         layout.addWidget(self._pages, 1)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.notes)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -93,13 +121,13 @@ class Window(QMainWindow):
             action = themes.addAction(f"&{choice}", partial(self.set_theme, choice))
             group.addAction(action).setCheckable(True)
             action.setChecked(choice == self._theme)
-        files, link, paste = (
-            partial(ask, self, self.open)
-            for ask in (sources.ask_for_files, sources.ask_for_link, sources.paste)
+        files = partial(sources.ask_for_files, self, self.open, or_project=True)
+        link, paste = (
+            partial(ask, self, self.open) for ask in (sources.ask_for_link, sources.paste)
         )
         pages = {
-            name: Command(f"{name} page", f"Ctrl+{at + 1}", partial(self.tabs.setCurrentIndex, at))
-            for at, name in enumerate(self._named)
+            name: Command(f"{name} page", f"Ctrl+{at + 1}", partial(self.go_to, name))
+            for at, name in enumerate(self.pages)
         }
         return {
             "&File": {
@@ -107,6 +135,8 @@ class Window(QMainWindow):
                 "link": Command("Open a &link or FRED series…", "Ctrl+L", link),
                 "recent": self.recent,
                 "examples": self.examples,
+                "save": Command("&Save", "Ctrl+S", self.filing.save, "content-save-outline"),
+                "save_as": Command("Save &as…", "Ctrl+Shift+S", self.filing.save_as),
                 "refresh": Command("Re&fresh", "Ctrl+Shift+R", loader.refresh, "refresh"),
                 "quit": Command("&Quit", "Ctrl+Q", self.close),
             },
@@ -116,6 +146,7 @@ class Window(QMainWindow):
                 "paste": Command("&Paste a table", "Ctrl+V", paste),
                 "auto": Command("&Automatic selection", "Ctrl+0", results.select_automatically),
                 "all": Command("&Keep all networks", "Ctrl+K", results.keep_all),
+                "name": Command("&Name this run…", "Ctrl+M", self._name_run),
             },
             "&Run": {
                 "run": Command("&Run", "F5; Ctrl+R", self._run, "play"),
@@ -124,6 +155,7 @@ class Window(QMainWindow):
             "&View": {
                 **pages,
                 "details": Command("Cluster &details", "Ctrl+D", results.show_details.toggle),
+                "notes": Command("&Notes", "Ctrl+Shift+N", self.notes.toggle, "note-text-outline"),
                 "theme": themes,
             },
             "&Help": {
@@ -131,6 +163,9 @@ class Window(QMainWindow):
                 "about": Command("&About", "", partial(help.show_about, self)),
             },
         }
+
+    def go_to(self, name: str) -> None:
+        self.tabs.setCurrentIndex(list(self.pages).index(name))
 
     def set_theme(self, choice: str) -> None:
         self._theme = choice
@@ -143,35 +178,37 @@ class Window(QMainWindow):
         colour_icons(self.commands)
         for plot in self.findChildren(Plot):
             plot.restyle()
-        for page in self._named.values():
-            page.restyle()
+        for page in self.pages.values():
+            if hasattr(page, "restyle"):
+                page.restyle()
 
     def _show_state(self) -> None:
         controller, loader, history = self.controller, self.loader, self.controller.history
         document, is_reading = controller.document, loader.jobs.is_busy
-        names = list(self._named)
+        names = list(self.pages)
         if loader.draft:  # nothing else makes sense until it is settled or cancelled
-            self.tabs.setCurrentIndex(names.index("Data"))
-        page = self._named[names[self.tabs.currentIndex()]]
+            self.go_to("Data")
+        page = self.pages[names[self.tabs.currentIndex()]]
         self._pages.setCurrentWidget(page if document or loader.draft else self.start)
-        is_running = self._study.jobs.is_busy if self._study else controller.activity
+        is_running = page.jobs.is_busy if isinstance(page, Runner) else controller.activity
         self.tabs.setEnabled(not loader.draft)
         self.commands["tabs"].setVisible(bool(document or loader.draft))
         for name, is_enabled in {
             "undo": loader.draft or (history and (history.past or self.page.form.is_unsettled)),
             "redo": history and history.future,
             "run": document and not is_running and not loader.draft,
-            "stop": controller.activity or is_reading or any(s.jobs.is_busy for s in self._studies),
+            "stop": controller.activity or is_reading or any(s.jobs.is_busy for s in self._runners),
             "refresh": document and not is_reading and not loader.draft,
-            **dict.fromkeys(names, document and not loader.draft),
+            **dict.fromkeys(
+                (*names, "save", "save_as", "notes", "name"), document and not loader.draft
+            ),
             **dict.fromkeys(("auto", "all", "details"), page is self.page and self.page.is_current),
         }.items():
             self.commands[name].setEnabled(bool(is_enabled))
         self.problem.say(str(loader.error or ""))
         self.report.say(loader.report)
-        self.setWindowTitle(
-            f"{document.title} \N{EN DASH} Forecaster" if document else "Forecaster"
-        )
+        self.status.saved.setText(self.filing.state)
+        self.setWindowTitle(self.filing.title)
 
     def _undo(self) -> None:
         """What has not been applied yet goes first."""
@@ -180,21 +217,22 @@ class Window(QMainWindow):
         if self.page.form.is_unsettled:
             self.page.form.discard()
         elif not is_unapplied:
-            self.controller.undo()
+            self.filing.undo()
 
     def _redo(self) -> None:
         self.loader.stop()
-        self.controller.redo()
-
-    @property
-    def _study(self) -> BacktestPage | SearchPage | None:
-        return next((each for each in self._studies if each is self._pages.currentWidget()), None)
+        self.filing.redo()
 
     def _run(self) -> None:
-        (self._study or self.page).run()
+        page = self._pages.currentWidget()
+        (page if isinstance(page, Runner) else self.page).run()
+
+    def _name_run(self) -> None:
+        self.go_to("Compare")
+        self.compare.name.setFocus()
 
     def _show_backtest(self) -> None:
-        self.tabs.setCurrentIndex(list(self._named).index("Backtest"))
+        self.go_to("Backtest")
         document = self.controller.document
         if document and not document.record and not self.backtest.jobs.is_busy:
             self.backtest.run()
@@ -202,21 +240,33 @@ class Window(QMainWindow):
     def _stop(self) -> None:
         if self.loader.jobs.is_busy:
             self.loader.stop()
-        for study in self._studies:
-            study.stop()
+        for page in self._runners:
+            page.stop()
         self.controller.stop()
 
     def open(self, chosen: list[Source]) -> None:
-        sources.ask_how_to_combine(self, chosen, lambda all: self.loader.open(Recipe(tuple(all))))
+        if not any(each.text is None and is_project(each.location) for each in chosen):
+            sources.ask_how_to_combine(self, chosen, lambda s: self.loader.open(Recipe(tuple(s))))
+        elif len(chosen) == 1:
+            self.loader.open_project(Path(chosen[0].location))
+        else:
+            self.loader.refuse("A project cannot be combined with other files. Open it alone.")
 
     def _open_file(self, path: Path) -> None:
         self.open([Source(str(path))])
 
-    def _opened(self, is_example: bool) -> None:
-        self.tabs.setCurrentIndex(0)
-        if not is_example and self.controller.document:
-            sources.remember(self.controller.document.dataset.recipe.sources[0])
-            self._show_recent()
+    def _opened(self, is_listed: bool) -> None:
+        self.go_to("Forecast")
+        self.notes.show_if_any()
+        if is_listed:
+            self._remember()
+
+    def _remember(self) -> None:
+        history = self.controller.history
+        assert history
+        path, first = history.home.path, history.document.dataset.recipe.sources[0]
+        sources.remember(Source(str(path)) if path else first)
+        self._show_recent()
 
     def _show_recent(self) -> None:
         paths = sources.recent_files()
@@ -234,10 +284,15 @@ class Window(QMainWindow):
         self.open([Source(u.toLocalFile()) for u in event.mimeData().urls() if u.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.may_close():
+            event.ignore()
+            return
         QSettings().setValue("geometry", self.saveGeometry())
         self.controller.fan_timer.stop()
         self.loader.jobs.close(wait=False)
         for jobs in self.findChildren(Jobs):
             if jobs is not self.loader.jobs:
                 jobs.close()
+        self.filing.close()
+        self.rescue.close()
         self.controller.engine.close()

@@ -23,7 +23,7 @@ def user(app, tmp_path):
     before = set(threading.enumerate())
     user = User(Window())
     yield user
-    user.window.close()
+    user.close()
     user.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

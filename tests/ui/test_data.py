@@ -26,7 +26,7 @@ def show(user, tmp_path):
         path = tmp_path / "rates.csv"
         path.write_text(table if isinstance(table, str) else table.to_csv())
         user.drop(path)
-        user.keys("Ctrl+4")
+        user.go_to("Data")
         user.settle()
         return path
 
@@ -167,7 +167,7 @@ def test_files_are_appended_joined_and_removed(user, rates, tmp_path):
     user.click_button(user.window.findChild(QMessageBox), "Append")
     assert np.array_equal(series(user).values, rates.Short)
 
-    user.window.tabs.setCurrentIndex(3)
+    user.window.go_to("Data")
     panel = user.window.data.sources
     panel.add.menu().actions()[0].trigger()
     dialog = panel.findChild(QFileDialog)
@@ -235,7 +235,7 @@ def test_a_range_without_dates_leaves_its_controls_in_view(user, show, rates):
 def test_the_page_offers_and_lists_nothing_needless(user, rates, tmp_path):
     rates.to_excel(tmp_path / "rates.xlsx")
     user.drop(tmp_path / "rates.xlsx")
-    user.keys("Ctrl+4")
+    user.go_to("Data")
     user.settle()
     page = user.window.data
     fields, minus = page.sources.form.fields, page.series.minus

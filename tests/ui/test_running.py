@@ -71,7 +71,7 @@ def test_a_change_during_a_run_supersedes_it(paper, bills):
 
 def test_closing_during_a_run_ends_its_threads(paper):
     progress = start_long_run(paper)
-    paper.window.close()
+    paper.close()
     assert not fitting_threads()
     assert progress.done < 5000
 
@@ -183,6 +183,7 @@ Status.show_state = report
 main(sys.argv[1:])
 """
     variables = {**os.environ, "QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": str(tmp_path)}
+    variables["FORECASTER_STATE"] = str(tmp_path)
     command = ["xvfb-run", "-a", sys.executable, "-c", script, str(sample_file)]
     done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=120)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)

@@ -1,11 +1,12 @@
 """Works the window as a person does, through mouse and key events. The benchmarks use it too."""
 
+import os
 import time
 
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from forecaster.ui.jobs import Jobs
 
@@ -13,6 +14,8 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 def keep_preferences_in(folder):
+    """And autosaves."""
+    os.environ["FORECASTER_STATE"] = f"{folder}/state"
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
 
@@ -52,7 +55,28 @@ class User:
             self.click(self.window.start.cards[index])
         else:
             self.window.examples.actions()[index].trigger()
+            self.wait(lambda: not self.window.loader.jobs.is_busy)
+            self.answer_if_asked("Discard")
         self.wait_for_forecast()
+
+    def go_to(self, name):
+        """By the page's shortcut, wherever its tab stands."""
+        self.keys(self.window.commands[name].shortcut())
+
+    def shown(self, kind):
+        return next((each for each in self.window.findChildren(kind) if each.isVisible()), None)
+
+    def answer_if_asked(self, text):
+        if question := self.shown(QMessageBox):
+            self.click_button(question, text)
+            self.window.activateWindow()
+            QApplication.processEvents()
+
+    def close(self):
+        """Without saving."""
+        self.window.close()
+        self.wait(lambda: not self.window.filing.jobs.is_busy)
+        self.answer_if_asked("Discard")
 
     def drop(self, *paths):
         data = QMimeData()
@@ -114,7 +138,7 @@ class User:
         QApplication.processEvents()
 
     def click_button(self, dialog, text):
-        buttons = dialog.findChildren(QAbstractButton)
+        buttons = [each for each in dialog.findChildren(QAbstractButton) if not each.isHidden()]
         button = next(each for each in buttons if each.text().replace("&", "").startswith(text))
         QTest.mouseClick(button, LEFT)
         QApplication.processEvents()

@@ -40,7 +40,7 @@ class StartPage(QWidget):
             row.addWidget(card, 1)
         self.drop = _card(
             "Open your own rates",
-            "Drop a CSV file or a workbook here, or click to choose one. "
+            "Drop a CSV file, a workbook or a project here, or click to choose one. "
             "Ctrl+V pastes a table, and Ctrl+L takes a link.",
             "drop",
             80,
@@ -77,7 +77,7 @@ class StartPage(QWidget):
         while (item := self._recent.takeAt(0)) and (widget := item.widget()):
             widget.deleteLater()
         if paths:
-            self._recent.addWidget(Label("Recent files", "muted"))
+            self._recent.addWidget(Label("Recent projects and files", "muted"))
         for path in paths[:5]:
             link = QPushButton(menu_text(path.name), autoDefault=True)
             link.setProperty("role", "link")

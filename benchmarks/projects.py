@@ -1,0 +1,39 @@
+"""Saving and opening a project of 1,000 replicates, with a backtest of 250 origins."""
+
+import statistics
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.plans import Plan
+from forecaster.analysis.run import run
+from forecaster.analysis.walk import walk
+from forecaster.project.examples import EXAMPLES
+from forecaster.project.file import open_project, save_project
+
+
+def timed(name, job):
+    times = []
+    for _ in range(9):
+        began, used = time.perf_counter(), time.process_time()
+        job()
+        times.append((time.perf_counter() - began, time.process_time() - used))
+    wall, cpu = map(statistics.median, zip(*times, strict=True))
+    print(f"{name}: first {times[0][0]:.3f} s, median {wall:.3f} s ({cpu:.3f} s of CPU)")
+
+
+if __name__ == "__main__":
+    document = EXAMPLES[1].open()
+    series, table, settings = document.series, document.table, document.settings
+    done = run(series, replace(settings, replicates=1000), table=table)
+    # A backtest takes the same room however many replicates made it.
+    backtest = walk(series, replace(settings, replicates=10), Plan(), table=table)
+    forecast = Forecast(done, done.automatic)
+    document = replace(document, settings=done.settings, forecast=forecast, backtest=backtest)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "work.forecaster"
+        timed("Save", lambda: save_project(document, path, overwrite=True))
+        timed("Open", lambda: open_project(path).document.forecast.outcome.kept.median)
+        print(f"Size: {path.stat().st_size / 1e6:.1f} MB")

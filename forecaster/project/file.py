@@ -1,0 +1,153 @@
+"""Opening and saving a project. A save is atomic, and never replaces what it has not seen."""
+
+import errno
+import hashlib
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from forecaster.data.grid import printable
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.project.history import Stamp
+from forecaster.project.package import check_size, pack, unpack
+
+SUFFIX = ".forecaster"
+LOCK_SECONDS = 10
+ADVICE = {
+    errno.ENOSPC: "The disk is full. Make room, or save elsewhere.",
+    errno.EACCES: "The file or its folder is read-only, or in use. Save elsewhere.",
+    errno.EROFS: "The disk is read-only. Save elsewhere.",
+    errno.ENOENT: "Its folder is not there. Save elsewhere.",
+}
+
+
+class ChangedError(ForecasterError):
+    """The file is not the one that was read, so saving would overwrite someone's changes."""
+
+
+class Project(NamedTuple):
+    document: Document
+    stamp: Stamp  # to give to `save_project`
+
+
+def is_project(location: str | Path) -> bool:
+    return str(location).lower().endswith(SUFFIX) and "://" not in str(location)
+
+
+def open_project(path: str | Path) -> Project:
+    """Neither refits, nor needs the source files. The file is left as it is, whatever happens."""
+    target = real_path(path)
+    try:
+        status = target.stat()
+        check_size(status.st_size)
+        if not target.is_file():
+            raise ForecasterError("It is not a file.")
+        content = target.read_bytes()
+        return Project(unpack(content, target.parent), _stamp(content, status))
+    except (OSError, ForecasterError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise ForecasterError(f"{printable(target.name)} cannot be opened. {cause}") from error
+
+
+def save_project(
+    document: Document, path: str | Path, stamp: Stamp | None = None, overwrite: bool = False
+) -> Stamp:
+    """Gives the stamp for the next save.
+
+    A file that is there must be the one with this `stamp`, or ChangedError is raised, unless told
+    to `overwrite`. Whatever fails, the file stays as it was.
+    """
+    target = real_path(path)
+    name = printable(target.name)
+    from filelock import FileLock, Timeout  # slow to import
+
+    try:
+        content = pack(document, target.parent)
+        target.parent.stat()  # the lock would make a missing folder
+        with FileLock(lock := _beside(target, "lock"), timeout=LOCK_SECONDS):
+            try:
+                if (
+                    not overwrite
+                    and (found := _digest(target))
+                    and found != (stamp and stamp.digest)
+                ):
+                    what = "was changed since it was opened" if stamp else "is already there"
+                    raise ChangedError(f"It {what}. Save under another name, or open it anew.")
+                return _stamp(content, write_atomically(target, content))
+            finally:
+                with suppress(OSError):  # Windows removes it on release
+                    lock.unlink()
+    except Timeout:
+        raise ForecasterError(f"{name} is being saved by another program. Try again.") from None
+    except OSError as error:
+        raise ForecasterError(f"{name} was not saved. {advice(error)}") from error
+    except ForecasterError as error:
+        raise type(error)(f"{name} was not saved. {error}") from None
+
+
+def advice(error: OSError) -> str:
+    return ADVICE.get(error.errno or 0, f"{error.strerror}. Save elsewhere.")
+
+
+def real_path(path: str | Path) -> Path:
+    """Past any symbolic link, so that a save replaces the file and not the link."""
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - pathlib's can raise
+
+
+def stamp_now(path: Path, known: Stamp) -> Stamp | None:
+    """None where there is no file. It is only read if its size or time has changed."""
+    with suppress(FileNotFoundError):
+        if (status := _summary(path.stat())) == known.status:
+            return known
+        if digest := _digest(path):
+            return Stamp(digest, status)
+    return None
+
+
+def write_atomically(target: Path, content: bytes) -> os.stat_result:
+    """The caller holds a lock, so the draft can have one name, and a killed save's is reused."""
+    draft = _beside(target, "saving")
+    draft.unlink(missing_ok=True)
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                target.open("r+b").close()  # renaming would ignore that the file is read-only
+                with suppress(OSError):  # not every disk has groups and modes
+                    shutil.copymode(target, draft)
+                    if os.name == "posix":
+                        os.chown(draft, -1, target.stat().st_gid)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        status = draft.stat()
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    with suppress(OSError):  # the new name must survive a power cut; Windows cannot open a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    return status
+
+
+def _beside(target: Path, ending: str) -> Path:
+    return target.with_name(f".{target.name}.{ending}")
+
+
+def _summary(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+def _stamp(content: bytes, status: os.stat_result) -> Stamp:
+    return Stamp(hashlib.sha256(content).hexdigest(), _summary(status))
+
+
+def _digest(path: Path) -> str | None:
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return None

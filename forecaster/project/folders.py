@@ -1,0 +1,14 @@
+"""Where the user's autosaves, links and error log are kept."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+
+def private_folder(name: str) -> Path:
+    """Made if need be, for the user's eyes alone. Raises OSError."""
+    root = os.environ.get("FORECASTER_STATE") or user_state_path("forecaster", appauthor=False)
+    folder = Path(root) / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

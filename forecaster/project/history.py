@@ -1,0 +1,98 @@
+"""A document's edits, and the file that each of its states belongs to."""
+
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from forecaster.project.document import Document
+
+UNDO_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Of a project file, as it was read or written."""
+
+    digest: str  # SHA-256
+    status: tuple[int, ...] = field(default=(), compare=False)  # while it holds, so does the digest
+
+
+@dataclass(eq=False)
+class Home:
+    """Shared by all states of one piece of work. Opening anything else begins another."""
+
+    safe: Document | None  # the state that is in the file, or that opening the data gives again
+    path: Path | None = None
+    stamp: Stamp | None = None
+
+    def lacks(self, document: Document) -> bool:
+        """Whether closing would lose work. The first forecast and its fan come by themselves."""
+        if not (safe := self.safe):
+            return True
+        forecast, saved = document.forecast, safe.forecast
+        if forecast and saved:
+            if forecast.run is not saved.run or forecast.selection is not saved.selection:
+                return True
+        elif forecast and forecast.selection is not forecast.run.automatic:
+            return True
+        names = (each.name for each in fields(Document) if each.name not in ("forecast", "fan"))
+        return not all(_same(getattr(document, name), getattr(safe, name)) for name in names)
+
+
+def _same(one: object, other: object) -> bool:
+    return one is other or (np.ndarray not in (type(one), type(other)) and one == other)
+
+
+class History:
+    """The one door through which a document changes. Undo is a stack of its snapshots."""
+
+    def __init__(self, document: Document, home: Home | None = None) -> None:
+        self.document, self.home = document, home or Home(document)
+        self.past: list[tuple[Document, Home]] = []
+        self.future: list[tuple[Document, Home]] = []
+        self._gesture: object = None
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.home.lacks(self.document)
+
+    def edit(self, document: Document, gesture: object = None, home: Home | None = None) -> None:
+        """Consecutive edits of one gesture, such as a drag, are undone together."""
+        if gesture is None or gesture is not self._gesture:
+            self.past = [*self.past, (self.document, self.home)][-UNDO_DEPTH:]
+        self.future, self._gesture = [], gesture
+        self.document, self.home = document, home or self.home
+
+    def complete(self, **results: Any) -> None:
+        """A run's result belongs to the edit that called for it."""
+        self.document = replace(self.document, **results)
+
+    def leaves_home(self, states: list[tuple[Document, Home]]) -> bool:
+        """Whether a step into the `past` or the `future` goes to another piece of work."""
+        return bool(states) and states[-1][1] is not self.home
+
+    def undo(self) -> None:
+        self._step(self.past, self.future)
+
+    def redo(self) -> None:
+        self._step(self.future, self.past)
+
+    def _step(
+        self, source: list[tuple[Document, Home]], other: list[tuple[Document, Home]]
+    ) -> None:
+        if source:
+            other.append((self.document, self.home))
+            (found, home), self._gesture = source.pop(), None
+            self.document = _with_results(found, self.document) if home is self.home else found
+            self.home = home
+
+
+def _with_results(found: Document, left: Document) -> Document:
+    """Results are dear, and say themselves which settings they are for."""
+    with_forecast = replace(found, forecast=left.forecast, fan=left.fan)
+    if with_forecast.is_current and not found.is_current:
+        found = with_forecast
+    backtest = found.record or left.backtest or found.backtest
+    return replace(found, backtest=backtest, search=found.search or left.search)

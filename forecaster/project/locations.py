@@ -1,0 +1,81 @@
+"""Where a project's sources are: files that may move with it, and links that may carry a key."""
+
+import os
+import re
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from forecaster.data.sources import link_of
+from forecaster.project.document import Document
+from forecaster.project.folders import private_folder
+
+WITHHELD = "withheld"  # as a scheme, which nothing fetches
+# A link with any other parameter may carry a key in it.
+PUBLIC = {"id", "format", "series_id", "startperiod", "endperiod", "cosd", "coed"}
+
+
+def for_storing(document: Document, folder: Path) -> tuple[Document, dict[str, str]]:
+    """With whole paths and no keys, and the way from the project's `folder` to each path."""
+    ways = {}
+
+    def stored(location: str) -> str:
+        if link_of(location):
+            return _withheld(location)
+        whole = str(Path(os.path.expanduser(location)).absolute())  # noqa: PTH111 - as it is read
+        with suppress(ValueError):  # on another drive
+            way = os.path.relpath(Path(whole).parent.resolve() / Path(whole).name, folder)
+            ways[whole] = Path(way).as_posix()
+        return whole
+
+    return _relocated(document, stored), ways
+
+
+def for_use(document: Document, folder: Path, ways: dict[str, str]) -> Document:
+    """A file that has moved with the project is preferred to the one where it used to be."""
+
+    def found(location: str) -> str:
+        if token := re.fullmatch(f"{WITHHELD}://.*#([0-9a-f]{{32}})", location):
+            with suppress(OSError):
+                return (private_folder("links") / token[1]).read_text("utf-8")
+        if location in ways and not Path(ways[location]).anchor:
+            with suppress(OSError):
+                if (moved := Path(os.path.normpath(folder / ways[location]))).is_file():
+                    return str(moved)
+        return location
+
+    return _relocated(document, found)
+
+
+def has_withheld_link(document: Document) -> bool:
+    return any(s.location.startswith(f"{WITHHELD}://") for s in document.dataset.recipe.sources)
+
+
+def _relocated(document: Document, change: Callable[[str], str]) -> Document:
+    recipe = document.dataset.recipe
+    sources = tuple(
+        replace(each, location=change(each.location))
+        if each.text is None and each.location != "-"
+        else each
+        for each in recipe.sources
+    )
+    dataset = replace(document.dataset, recipe=replace(recipe, sources=sources))
+    return replace(document, dataset=dataset)
+
+
+def _withheld(link: str) -> str:
+    """A link that may carry a key stays on this computer, and the project gets a token for it."""
+    parts = urlsplit(link)
+    pairs = parse_qsl(parts.query.replace(";", "&"), keep_blank_values=True)
+    public = [pair for pair in pairs if pair[0].lower() in PUBLIC]
+    if parts.scheme == WITHHELD or not ("@" in parts.netloc or parts.fragment or public != pairs):
+        return link
+    folder, content = private_folder("links"), link.encode()
+    kept = next((each for each in folder.iterdir() if each.read_bytes() == content), None)
+    if kept is None:
+        (kept := folder / secrets.token_hex(16)).write_bytes(content)
+    host = parts.netloc.rpartition("@")[2]
+    return f"{WITHHELD}://{host}{parts.path}?{urlencode(public)}#{kept.name}"

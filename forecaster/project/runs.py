@@ -1,0 +1,53 @@
+"""Runs that the user has named, to compare them and to return to them."""
+
+from dataclasses import replace
+from itertools import count
+
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document, NamedRun
+
+MOST_RUNS = 12  # each has its own colour
+
+
+def free_name(document: Document) -> str:
+    taken = {each.name for each in document.runs}
+    return next(name for n in count(len(taken) + 1) if (name := f"Run {n}") not in taken)
+
+
+def _checked(document: Document, name: str) -> str:
+    name = " ".join(name.split()) or free_name(document)
+    if any(each.name == name for each in document.runs):
+        raise ForecasterError(f'There is a run called "{name}". Choose another name.')
+    return name
+
+
+def with_run(document: Document, name: str) -> Document:
+    """With the current forecast, as it is selected, under this name."""
+    if not (document.forecast and document.is_current and document.forecast.has_density):
+        raise ForecasterError("There is no forecast to name. See the Forecast page.")
+    if len(document.runs) >= MOST_RUNS:
+        raise ForecasterError(f"A project holds at most {MOST_RUNS} named runs. Remove one.")
+    named = NamedRun(_checked(document, name), document.forecast)
+    return replace(document, runs=(*document.runs, named))
+
+
+def without_run(document: Document, named: NamedRun) -> Document:
+    return replace(document, runs=tuple(each for each in document.runs if each != named))
+
+
+def changed_run(document: Document, named: NamedRun, name: str, is_shown: bool) -> Document:
+    changed = NamedRun(_checked(without_run(document, named), name), named.forecast, is_shown)
+    return replace(document, runs=tuple(changed if r == named else r for r in document.runs))
+
+
+def back_at(document: Document, named: NamedRun) -> Document:
+    """With its series and settings. If the data has changed since, it is fitted again."""
+    run, names = named.forecast.run, [each.name for each in document.table.series]
+    if run.series.name not in names:
+        raise ForecasterError(f'The data no longer has "{run.series.name}".')
+    column = names.index(run.series.name)
+    threshold = document.threshold if column == document.column else None
+    moved = replace(document, column=column, settings=run.settings, threshold=threshold)
+    if run.table is not document.table:
+        return moved
+    return replace(moved, forecast=named.forecast)

@@ -1,0 +1,174 @@
+"""The Compare page: name the current run, and see the named ones over each other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from forecaster.errors import ForecasterError
+from forecaster.project import runs
+from forecaster.project.document import Document, NamedRun
+from forecaster.ui.compare.overlay import Entry, Overlay
+from forecaster.ui.compare.rows import comparison
+from forecaster.ui.controller import Controller
+from forecaster.ui.fields import SidePanel, button
+from forecaster.ui.splitter import splitter
+from forecaster.ui.table import FigureTable
+from forecaster.ui.text import Label, pass_undo, tooltip
+from forecaster.ui.theme import theme
+
+ABOUT = (
+    "Name a run, change the settings or the selection, and come back to see the two together. "
+    "The table lists the settings that differ."
+)
+Check = Qt.CheckState
+
+
+class ComparePage(QWidget):
+    forecast_asked = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._shown: tuple[object, ...] = ()
+        self._runs: tuple[NamedRun, ...] = ()
+        self.name, self.list = pass_undo(QLineEdit(maxLength=80)), QListWidget()
+        self.name.setAccessibleName("Name of the current run")
+        self.list.setAccessibleName("Named runs")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add = button("Add", "Keep the current forecast, as it is selected, under this name.")
+        self.back = button("Return to it", "Take up this run's series, settings and selection.")
+        self.remove = button("Remove", "Remove this run from the project.")
+        self.problem, self.note = Label(role="error", wrap=True), Label(role="warning", wrap=True)
+        self.outcome = Overlay("outcome", "Outcome", "Where the series may be on each run's day.")
+        self.model = Overlay(
+            "model", "Model uncertainty", "The outputs of each run's kept networks."
+        )
+        self.table = FigureTable("Runs")
+        self._lay_out()
+
+        for signal in (self.name.returnPressed, self.add.clicked):
+            signal.connect(self._add)
+        self.back.clicked.connect(self._go_back)
+        self.remove.clicked.connect(lambda: self._edit(runs.without_run, self._picked()))
+        self.list.itemChanged.connect(self._change)
+        controller.changed.connect(self._show)
+
+    def _lay_out(self) -> None:
+        panel, naming, buttons = SidePanel(270), QHBoxLayout(), QHBoxLayout()
+        for row, parts in ((naming, (self.name, self.add)), (buttons, (self.back, self.remove))):
+            for part in parts:
+                row.addWidget(part)
+        column = panel.column
+        column.addWidget(Label("Name the current run", bold=True))
+        column.addLayout(naming)
+        column.addWidget(self.problem)
+        column.addWidget(Label(ABOUT, "muted", wrap=True))
+        column.addWidget(Label("Named runs", bold=True))
+        column.addWidget(self.list, 1)
+        column.addLayout(buttons)
+        plots = splitter("overlays", False, {self.outcome: 50, self.model: 50})
+        body = QVBoxLayout()
+        body.setContentsMargins(4, 8, 10, 2)
+        body.addWidget(self.note)
+        body.addWidget(splitter("compare", True, {plots: 52, self.table: 48}), 1)
+        page = QHBoxLayout(self)
+        page.setContentsMargins(0, 0, 0, 0)
+        page.setSpacing(0)
+        page.addWidget(panel)
+        page.addLayout(body, 1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.problem.say("")
+        self._show()
+
+    def restyle(self) -> None:
+        self._shown = ()
+        self._show()
+
+    def _picked(self) -> NamedRun:
+        return self._runs[self.list.currentRow()]
+
+    def _edit(self, change: Callable[..., Document], *given: Any) -> bool:
+        try:
+            self._controller.replace(change(self._controller.document, *given))
+        except ForecasterError as error:
+            self.problem.say(str(error))
+            self.restyle()  # a name that was refused goes back
+            return False
+        self.problem.say("")
+        return True
+
+    def _add(self) -> None:
+        if self._edit(runs.with_run, self.name.text()):
+            self.name.clear()
+            self.list.setCurrentRow(self.list.count() - 1)
+
+    def _go_back(self) -> None:
+        if self._edit(runs.back_at, self._picked()):
+            self.forecast_asked.emit()
+
+    def _change(self, item: QListWidgetItem) -> None:
+        named = self._runs[self.list.row(item)]
+        self._edit(runs.changed_run, named, item.text(), item.checkState() == Check.Checked)
+
+    def _show(self) -> None:
+        if not (document := self._controller.document) or not self.isVisible():
+            return
+        current = document.forecast if document.is_current else None
+        if (document.runs, current) == self._shown:
+            return
+        self._shown, self._runs = (document.runs, current), document.runs
+        self.name.setPlaceholderText(runs.free_name(document))
+        self._show_list()
+        entries = [
+            Entry(each.name, each.forecast, theme().cluster(number))
+            for number, each in enumerate(self._runs, 1)
+            if each.is_shown
+        ]
+        if current and current.has_density and all(e.forecast is not current for e in entries):
+            entries.append(Entry("Current", current, theme().text, is_named=False))
+        self._show_entries(entries)
+
+    def _show_list(self) -> None:
+        """Items are reused, as one of them may be reporting its change at this moment."""
+        self.list.blockSignals(True)
+        while self.list.count() > len(self._runs):
+            self.list.takeItem(self.list.count() - 1)
+        self.list.addItems([""] * (len(self._runs) - self.list.count()))
+        for row, named in enumerate(self._runs):
+            item = self.list.item(row)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.setText(named.name)
+            item.setToolTip(tooltip(f"{named.name}. Tick to show it; F2 renames it."))
+            item.setData(Qt.ItemDataRole.DecorationRole, QColor(theme().cluster(row + 1)))
+            item.setCheckState(Check.Checked if named.is_shown else Check.Unchecked)
+        self.list.setCurrentRow(max(self.list.currentRow(), 0))
+        self.list.blockSignals(False)
+        for control in (self.back, self.remove):
+            control.setEnabled(bool(self._runs))
+
+    def _show_entries(self, entries: list[Entry]) -> None:
+        alike = [each for each in entries if each.figures.unit == entries[0].figures.unit]
+        others = ", ".join(each.name for each in entries if each not in alike)
+        self.note.say(others and f"In another unit, and so in the table alone: {others}.")
+        if not entries:
+            self.note.say("Nothing to show. Tick a run, or make a forecast on the Forecast page.")
+        for plot in (self.outcome, self.model):
+            plot.show_entries(alike)
+        rows = comparison(entries)
+        self.table.show_rows(rows, lambda: rows)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setMinimumSectionSize(150)
+        header.setMaximumSectionSize(320)

@@ -1,0 +1,56 @@
+"""The table under the overlay: each run's figures, then the settings in which the runs differ."""
+
+from collections.abc import Sequence
+
+from forecaster.analysis.settings import DECLARED
+from forecaster.report.cells import Cells
+from forecaster.report.figures import day
+from forecaster.ui.compare.overlay import Entry
+
+
+def _figures(entry: Entry) -> dict[str, str]:
+    forecast, figures, run = entry.forecast, entry.figures, entry.forecast.run
+    whose = "automatic" if forecast.selection.chosen_by == "automatic" else "your selection"
+    return {
+        "Series": run.series.name,
+        "As of": day(run.origin.as_of),
+        "Last value": figures.level(run.last_value),
+        "Forecast for": day(run.origin.target_date),
+        "Median": figures.level(forecast.outcome.kept.median),
+        "90 % range": figures.range(*forecast.outcome.kept.interval()),
+        "Model standard error": figures.difference(forecast.model.kept.standard_deviation),
+        "Networks kept": f"{forecast.kept_count:,} of {run.tree.members:,}, {whose}",
+    }
+
+
+def _settings(entry: Entry) -> dict[str, str]:
+    settings = entry.forecast.run.settings.with_preset_values()
+    return {
+        about.label: (value is not None and about.kind.write(value)) or about.unset
+        for name, about in DECLARED.items()
+        if name != "as_of"
+        for value in [getattr(settings, name)]
+    }
+
+
+def _data(entry: Entry, entries: Sequence[Entry]) -> dict[str, str]:
+    """Runs of one series may have seen other values, before a correction or a refresh."""
+
+    def values(each: Entry) -> bytes:
+        return each.forecast.run.series.values.tobytes()
+
+    name = entry.forecast.run.series.name
+    versions = [*dict.fromkeys(values(e) for e in entries if e.forecast.run.series.name == name)]
+    return {"Data": f"version {versions.index(values(entry)) + 1}"}
+
+
+def comparison(entries: Sequence[Entry]) -> Cells:
+    figures = [_figures(entry) for entry in entries]
+    settings = [_data(entry, entries) | _settings(entry) for entry in entries]
+    rows = [["", *(entry.name for entry in entries)]]
+    for columns in filter(None, (figures, settings)):
+        for label in columns[0]:
+            cells = [column[label] for column in columns]
+            if columns is figures or len(set(cells)) > 1:
+                rows.append([label, *cells])
+    return rows

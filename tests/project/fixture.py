@@ -1,0 +1,129 @@
+"""Writes the stored example and the schema of the present format: python -m tests.project.fixture
+
+A released format is never written again: raise FORMAT and add a migration first. Until its
+release, --unreleased replaces it.
+"""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+import numpy as np
+
+from forecaster.analysis.fan import fan
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.run import run
+from forecaster.analysis.search import search
+from forecaster.analysis.settings import Settings
+from forecaster.analysis.walk import walk
+from forecaster.data.dataset import open_dataset
+from forecaster.data.recipe import Edit, Recipe, Source, Spread
+from forecaster.project.document import Document, Fan
+from forecaster.project.file import save_project
+from forecaster.project.forms import dtype_of, form_of, is_record, is_shared, options_of
+from forecaster.project.package import FORMAT
+from forecaster.project.runs import with_run
+
+FOLDER = Path(__file__).parent / "formats"
+NAME = "=1+2 <b>#x $y$ Zürich 金利"
+QUICK = Settings(horizon=3, network=(2, 2, 1), lag_step=1, replicates=12, window=80, iterations=40)
+
+
+def rates_text(days=160):
+    steps = np.random.default_rng(0).normal(0, 0.03, (days, 2))
+    dates = np.busday_offset("2021-01-04", np.arange(days))
+    values = steps.cumsum(axis=0) + np.array([3, 4])
+    rows = [f"{day},{a:.3f},{b:.3f}\n" for day, (a, b) in zip(dates, values, strict=True)]
+    return "".join([f"Date,{NAME},Long\n", *rows])
+
+
+def fitted(document):
+    done = run(document.series, document.settings, table=document.table)
+    return replace(document, forecast=Forecast(done, done.automatic))
+
+
+def full_document():
+    """With something in every field."""
+    recipe = Recipe(
+        (Source("Pasted table", text=rates_text()),),
+        edits=(Edit(NAME, "2021-01-06", 3.01), Edit("Long", "2021-01-07")),
+        spreads=(Spread("Long", NAME),),
+    )
+    document = fitted(Document(open_dataset(recipe), 0, replace(QUICK, preset="paper")))
+    settings = replace(QUICK, inputs="Long@0,1", events="2021-01-05 2021-06-16", horizon="1W")
+    document = fitted(replace(with_run(document, "Paper"), settings=settings))
+    forecast, series, table = document.forecast.cut(3), document.series, document.table
+    grid = Grid((2,), (1, "widening"), (1,), ("recommended",), 5)
+    return replace(
+        document,
+        forecast=Forecast(forecast.run, forecast.selection.keeping(np.arange(12) > 2)),
+        fan=Fan(forecast.run, tuple(fan(forecast.run))),
+        backtest=walk(series, settings, Plan(every=20), table=table),
+        search=search(series, replace(QUICK, window=130), grid, table=table),
+        threshold=3.1,
+        note="An example.",
+        notes="Two\nlines, 金利.",
+        reason="A reason.",
+        heading="A heading",
+        comment="A comment.",
+        expected=np.linspace(3, 4, len(series.values)),
+    )
+
+
+def figures_of(document):
+    """What a user would see of it."""
+    levels, forecast = [0.05, 0.5, 0.95], document.forecast
+    return {
+        "outcome": forecast.outcome.kept.quantile(levels).tolist(),
+        "model": forecast.model.kept.quantile(levels).tolist(),
+        "named": document.runs[0].forecast.outcome.kept.quantile(levels).tolist(),
+        "fan": [rib.quantiles[49] for rib in document.ribs],
+        "backtest": document.record.losses("kept").tolist(),
+        "search": [ratio for _, ratio in document.search.ranking],
+    }
+
+
+def schema():
+    """Each stored class, with the type of each stored field."""
+    classes, found = {}, {}
+
+    def written(kind):
+        origin, parts = get_origin(kind), get_args(kind)
+        if origin is Literal:
+            return " | ".join(map(repr, parts))
+        if origin in (tuple, dict):
+            return (
+                f"{origin.__name__}[{', '.join('...' if p is ... else written(p) for p in parts)}]"
+            )
+        if options := options_of(kind):
+            return " | ".join([*map(written, options.values()), *["None"] * (type(None) in parts)])
+        if is_record(kind):
+            name = kind.__name__ + " (shared)" * is_shared(kind)
+            assert classes.setdefault(name, kind) is kind, f"Two stored classes are called {name}."
+            found[name] = {field: written(of) for field, of in form_of(kind).kinds.items()}
+            return kind.__name__
+        is_plain = kind.__name__ in (
+            "bool",
+            "int",
+            "float",
+            "str",
+            "bytes",
+            "range",
+            "date",
+            "datetime",
+        )
+        return kind.__name__ if is_plain else f"array of {dtype_of(kind)[0]}"
+
+    written(Document)
+    return dict(sorted(found.items()))
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    stem, document = FOLDER / f"format-{FORMAT}", full_document()
+    save_project(document, f"{stem}.forecaster", overwrite="--unreleased" in sys.argv)
+    for ending, content in (("figures", figures_of(document)), ("schema", schema())):
+        Path(f"{stem}.{ending}.json").write_text(json.dumps(content, indent=1) + "\n")
