@@ -113,7 +113,7 @@ def _run(run: Run) -> None:
         "members and their tree",
         _shaped((count, training.network.size), members.weights),
         _shaped((count,), members.outputs, members.mse, members.full_mse, members.excess),
-        _shaped((count,), members.replaced, run.fits.bootstrap.excess),
+        _shaped((count,), members.replaced, run.fits.bootstrap.excess, *run.influences.values()),
         training.rows.observations <= run.origin.position + 1 <= len(run.series.values),
     )
     _selection(run.automatic, run.tree)

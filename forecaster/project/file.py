@@ -78,7 +78,7 @@ def save_project(
                     raise ChangedError(f"It {what}. Save under another name, or open it anew.")
                 return _stamp(content, write_atomically(target, content))
             finally:
-                with suppress(OSError):  # Windows removes it on release
+                with suppress(OSError):  # a waiter sees that it is gone; Windows removes it itself
                     lock.unlink()
     except Timeout:
         raise ForecasterError(f"{name} is being saved by another program. Try again.") from None

@@ -11,8 +11,11 @@ import numpy as np
 from forecaster.analysis.density import ModelDensity, OutcomeDensity
 from forecaster.analysis.run import Fits, Run
 from forecaster.data.dataset import Dataset
+from forecaster.model.network import Floats
 from forecaster.project import checks
 from forecaster.project.readings import AsRead, SavedReading
+
+Influences = dict[tuple[str, str], Floats]
 
 
 class Form(NamedTuple):
@@ -41,16 +44,18 @@ def _fits(decay: float, **stored: Any) -> Fits:
     return Fits(problem=stored["training"].problem(decay), **stored)
 
 
-def _run(**stored: Any) -> Run:
+def _run(influences: Influences, **stored: Any) -> Run:
     outputs, kernel = stored["members"].outputs, stored["kernel"]
     checks.check_kernel(kernel, outputs)
-    return Run(model=ModelDensity(outputs), outcome=OutcomeDensity(outputs, kernel), **stored)
+    run = Run(model=ModelDensity(outputs), outcome=OutcomeDensity(outputs, kernel), **stored)
+    vars(run)["influences"] = influences  # a cached property, which would need compiled code
+    return run
 
 
 SPECIAL: dict[Any, Special] = {
     Dataset: Special(_dataset, ("readings",), {"as_read": (tuple[AsRead, ...], _as_read)}),
     Fits: Special(_fits, ("problem",), {"decay": (float, lambda fits: fits.problem.decay)}),
-    Run: Special(_run, ("model", "outcome"), {}),
+    Run: Special(_run, ("model", "outcome"), {"influences": (Influences, lambda r: r.influences)}),
 }
 
 

@@ -46,7 +46,7 @@ class SavedReading(Reading):
             if _values(fresh.table) == _values(self.table):
                 return fresh
         nowhere = {each.name: np.full((len(each.values), 2), -1) for each in self.table.series}
-        layout = Layout(False, np.zeros(0, np.intp), {})
+        layout = Layout(False, np.zeros(1, np.intp), {})  # a layout has at least one row
         return Reading(
             split_text(READ_OTHERWISE, "none"), layout, self.table, self.guessed, nowhere
         )

@@ -100,7 +100,9 @@ class Loader(QObject):
             self._read(recipe, self.draft or (document.dataset if document else None))
 
     def refresh(self) -> None:
-        if document := self._controller.document:
+        if (document := self._controller.document) and has_withheld_link(document):
+            self.refuse(WITHHELD)
+        elif document:
             self.stop()
             self.jobs.start(lambda _: refresh(document.dataset), self._refreshed, self._failed)
             self.changed.emit()

@@ -9,6 +9,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
+from forecaster.data.choices import Choices
+from forecaster.data.reader import read
+from forecaster.project import readings
 from forecaster.project.file import open_project, save_project
 from forecaster.project.recovery import leftovers
 from forecaster.ui.engine import Engine
@@ -223,3 +226,16 @@ def test_runs_are_named_overlaid_and_returned_to(opened):
     opened.go_to("Compare")
     opened.click(page.remove)
     assert [each.name for each in opened.controller.document.runs] == ["=Mine <b>"]
+
+
+def test_the_data_page_works_where_the_source_now_reads_otherwise(user, path, monkeypatch):
+    monkeypatch.setattr(readings, "read", lambda *_: read(b"Other\n1\n2\n3\n", Choices()))
+    user.drop(path)
+    user.go_to("Data")
+    user.settle()
+    page = user.window.data
+    assert "otherwise" in page.table.model().index(0, 0).data()
+    user.click(page.plot, user.point(page.plot, page.plot.times[80], page.plot.levels[80]))
+    user.click(page.findings.exclude)
+    user.settle()
+    assert (user.controller.document.series.name, len(page.plot.series.values)) == (NAME, 159)

@@ -25,12 +25,13 @@ from forecaster.ui.fields import SidePanel, button
 from forecaster.ui.splitter import splitter
 from forecaster.ui.table import FigureTable
 from forecaster.ui.text import Label, pass_undo, tooltip
-from forecaster.ui.theme import theme
+from forecaster.ui.theme import blend, theme
 
 ABOUT = (
     "Name a run, change the settings or the selection, and come back to see the two together. "
     "The table lists the settings that differ."
 )
+WIDEST_COLUMN = 300
 Check = Qt.CheckState
 
 
@@ -93,6 +94,10 @@ class ComparePage(QWidget):
         self._show()
 
     def restyle(self) -> None:
+        ground = blend(theme().accent, 0.25).name()  # on which each run's colour still shows
+        self.list.setStyleSheet(
+            f"QListView::item:selected {{ background: {ground}; color: {theme().text}; }}"
+        )
         self._shown = ()
         self._show()
 
@@ -169,6 +174,7 @@ class ComparePage(QWidget):
         rows = comparison(entries)
         self.table.show_rows(rows, lambda: rows)
         header = self.table.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setMinimumSectionSize(150)
-        header.setMaximumSectionSize(320)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.table.resizeColumnsToContents()
+        for column in range(header.count()):
+            header.resizeSection(column, min(header.sectionSize(column) + 24, WIDEST_COLUMN))

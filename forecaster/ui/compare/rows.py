@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from forecaster.analysis.declaration import Declaration
 from forecaster.analysis.settings import DECLARED
 from forecaster.report.cells import Cells
 from forecaster.report.figures import day
@@ -25,12 +26,14 @@ def _figures(entry: Entry) -> dict[str, str]:
 
 def _settings(entry: Entry) -> dict[str, str]:
     settings = entry.forecast.run.settings.with_preset_values()
-    return {
-        about.label: (value is not None and about.kind.write(value)) or about.unset
-        for name, about in DECLARED.items()
-        if name != "as_of"
-        for value in [getattr(settings, name)]
-    }
+    listed = {name: about for name, about in DECLARED.items() if name != "as_of"}
+    return {about.label: _written(about, getattr(settings, n)) for n, about in listed.items()}
+
+
+def _written(about: Declaration, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return about.unset if value in (None, ()) else about.kind.write(value)
 
 
 def _data(entry: Entry, entries: Sequence[Entry]) -> dict[str, str]:

@@ -86,7 +86,9 @@ class Filing(QObject):
         return "Saved" if history and history.home.path else ""
 
     def save(self, then: Step = ignore) -> None:
-        if (history := self._controller.history) and history.home.path:
+        if self.jobs.is_busy:
+            self._waiting.append(partial(self.save, then))
+        elif (history := self._controller.history) and history.home.path:
             self._write(history.home.path, False, then)
         else:
             self.save_as(then)
@@ -173,7 +175,8 @@ class Filing(QObject):
         history = self._controller.history
         assert history
         if self.jobs.is_busy:
-            self._waiting.append(partial(self._write, path, overwrite, then))
+            # Ahead of any step that would put other work in the window.
+            self._waiting.insert(0, partial(self._write, path, overwrite, then))
             return
         self._settle()
         self._looking.stop()
