@@ -81,7 +81,7 @@ def main(folder):
         user.settle()
         gestures(user)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
-    user.window.close()
+    user.close()
 
 
 if __name__ == "__main__":

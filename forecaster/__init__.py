@@ -6,9 +6,26 @@ from typing import TYPE_CHECKING, Any
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
-    from forecaster.api import Forecast, backtest, forecast, record, search
+    from forecaster.api import (
+        Forecast,
+        backtest,
+        forecast,
+        open_project,
+        record,
+        save_project,
+        search,
+    )
 
-__all__ = ["Forecast", "ForecasterError", "backtest", "forecast", "record", "search"]
+__all__ = [
+    "Forecast",
+    "ForecasterError",
+    "backtest",
+    "forecast",
+    "open_project",
+    "record",
+    "save_project",
+    "search",
+]
 
 
 def __getattr__(name: str) -> Any:

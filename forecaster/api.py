@@ -20,10 +20,11 @@ from forecaster.analysis.workers import Workers
 from forecaster.data.load import from_pandas
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
+from forecaster.project.file import open_project, save_project
 from forecaster.report import track
 from forecaster.report.record import record as forecast_record
 
-__all__ = ["Forecast", "backtest", "forecast", "record", "search"]
+__all__ = ["Forecast", "backtest", "forecast", "open_project", "record", "save_project", "search"]
 
 Holder = TypeVar("Holder")
 

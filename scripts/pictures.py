@@ -22,7 +22,7 @@ def main():
 
     user.open_example(0)
     save("forecast")
-    user.window.tabs.setCurrentIndex(user.window.tabs.count() - 1)
+    user.go_to("Data")
     save("data")
     user.window.set_theme("Dark")
     user.open_example(2)
@@ -32,7 +32,7 @@ def main():
     user.open_example(1)
     user.click(user.form.record.button)
     save("backtest")
-    user.window.close()
+    user.close()
 
 
 if __name__ == "__main__":

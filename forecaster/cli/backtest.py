@@ -34,7 +34,8 @@ def backtest(
     """Walk forward through history, refitting at each origin."""
     series = read()
     if out:
-        _check_target(out, [Path(source.location) for source in read.dataset.recipe.sources])
+        sources = [source.location for source in read.dataset.recipe.sources]
+        _check_target(out, [Path(location) for location in (read.file, *sources)])
 
     from forecaster.analysis.walk import walk
     from forecaster.cli.progress import warn, workers_with_progress

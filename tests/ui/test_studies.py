@@ -26,7 +26,7 @@ def point_at_every_plot(user, page):
 def test_a_backtest_becomes_the_record_and_its_origins_open(quick):
     page, record = quick.window.backtest, quick.form.record
     assert record.text.text() == "Not backtested."
-    quick.keys("Ctrl+2")
+    quick.go_to("Backtest")
     quick.type(page.fields["every"], "150")
     quick.settle()
     backtest = quick.controller.document.backtest
@@ -47,7 +47,7 @@ def test_a_backtest_becomes_the_record_and_its_origins_open(quick):
 
     quick.type(quick.form.fields["horizon"], "1M")
     assert record.text.text() == "Not backtested."
-    quick.keys("Ctrl+2")
+    quick.go_to("Backtest")
     assert page.veil.isVisible()
 
 
@@ -61,14 +61,14 @@ def test_the_offer_starts_a_backtest_that_fills_in_and_can_be_stopped(quick):
 
     quick.keys("F5")
     assert page.jobs.is_busy
-    quick.keys("Ctrl+1")
+    quick.go_to("Forecast")
     quick.type(quick.form.fields["horizon"], "1M")
     assert not page.jobs.is_busy
 
 
 def test_a_searched_candidate_is_applied_with_a_click(quick):
     page = quick.window.search
-    quick.keys("Ctrl+3")
+    quick.go_to("Search")
     typed = {"try_lags": "3, 4", "try_steps": "2", "try_units": "2", "try_presets": "recommended"}
     for name, text in typed.items():
         quick.type(page.fields[name], text, enter=False)
