@@ -80,3 +80,47 @@ def slopes(function, point, step=1e-6):
     """Central differences; the last axis runs over the point's coordinates."""
     nudges = step * np.eye(len(point))
     return np.stack([function(point + e) - function(point - e) for e in nudges], -1) / (2 * step)
+
+
+def transfer(network, net):
+    logistic = (1 + np.tanh(net / 2)) / 2
+    if network.activation == "staircase":
+        return np.round(logistic * (network.form - 1)) / (network.form - 1)
+    return {
+        "tanh": np.tanh(net),
+        "logistic": logistic,
+        "stretched": np.clip(0.5 + network.form * (logistic - 0.5), 0, 1),
+        "sinusoid": 0.5 + 0.5 * np.sin(net),
+    }[network.activation]
+
+
+def surveyed(network, weights, inputs):
+    """[row, output] of any network of the survey. A regression's hidden units are centred."""
+    sizes, nodes, rest = [*network.hidden, network.classes or 1], inputs, np.array(weights, float)
+    is_tanh = network.activation == "tanh"
+    for depth, units in enumerate(sizes):
+        is_last = depth == len(sizes) - 1
+        fed = np.column_stack(
+            [np.ones(len(inputs)), nodes, *[inputs] * (is_last and network.has_direct)]
+        )
+        block, rest = np.split(rest, [units * fed.shape[1]])
+        net = fed @ block.reshape(units, -1).T
+        nodes = transfer(network, net) - (0 if network.classes or is_tanh else 0.5)
+    if not network.classes:
+        return net
+    return (1 + nodes) / 2 if is_tanh else nodes
+
+
+def height(landscape, weights):
+    found, wanted = surveyed(landscape.network, weights, landscape.inputs), landscape.targets
+    knee, exponent, is_entropy = landscape.loss
+    miss = np.abs(found - wanted)
+    error = miss**exponent
+    if is_entropy:
+        error = -wanted * np.log(found) - (1 - wanted) * np.log(1 - found)
+    elif np.isfinite(knee):
+        error = np.where(miss < knee, miss**2, 2 * knee * miss - knee**2)
+    penalty = np.sum(weights**2)
+    if landscape.drift != 1:
+        penalty += (landscape.drift - 1) * unpack(landscape.network, weights)[0][-1][1][0] ** 2
+    return np.average(error.mean(axis=1), weights=landscape.counts) + landscape.decay * penalty

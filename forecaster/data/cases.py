@@ -85,30 +85,30 @@ def _is_word(grid: Grid, rows: Positions, column: int) -> NDArray[np.bool_]:
 
 
 def _layout(grid: Grid) -> tuple[dict[int, str], Positions]:
-    """The title of each column, and the rows of cases. Short rows are titles or footnotes."""
+    """The title of each column, and the rows of cases. Rows of one cell are titles or footnotes."""
     is_filled = grid.kind != Kind.BLANK
-    counts = is_filled.sum(axis=1)
-    usual = int(np.median(counts[counts > 0])) if counts.any() else 0
-    full = np.flatnonzero(counts >= max(2, usual - 1))
-    if len(full) < 4:
-        raise ForecasterError("A table of cases needs four rows, each with an input and a class.")
-    first, *rest = np.flatnonzero((counts > 1) & (np.arange(len(counts)) >= full[0]))
-    if len(rest) > MOST_ROWS:
-        raise ForecasterError(f"The table has over {MOST_ROWS:,} rows. Take a sample of them.")
-    rows = np.array(rest)
+    rows = np.flatnonzero(is_filled.sum(axis=1) > 1)
+    if not 4 <= len(rows) <= MOST_ROWS:
+        raise ForecasterError(
+            f"A table of cases needs from four to {MOST_ROWS:,} rows, each with inputs and a class."
+        )
+    first = _first_case(grid, rows)
+    header, rows = int(rows[first - 1]), rows[first:]
     columns = np.flatnonzero(is_filled[rows].any(axis=0)).tolist()
-    if _is_header(grid, first, rows, columns):
-        return {c: grid.label(first, c) or f"column {c + 1}" for c in columns}, rows
-    return {c: f"column {c + 1}" for c in columns}, np.append(first, rows)
+    has_header = first and is_filled[header, columns].sum() >= len(columns) - 1
+    titles = [grid.label(header, column) if has_header else "" for column in columns]
+    return {c: title or f"column {c + 1}" for c, title in zip(columns, titles, strict=True)}, rows
 
 
-def _is_header(grid: Grid, first: int, rows: Positions, columns: list[int]) -> bool:
-    numeric = [c for c in columns if _is_numeric(grid, rows, c)]
-    if len(numeric) > 2 and (grid.number[first, numeric] == np.arange(len(numeric))).all():
-        return True
-    if numeric:
-        return bool((grid.kind[first, numeric] == Kind.TEXT).any())
-    return not any(grid.plain[first, c] in grid.plain[rows, c] for c in columns)
+def _first_case(grid: Grid, rows: Positions) -> int:
+    """Its position among the rows: the first with numbers where most rows have them."""
+    numeric = [c for c in range(grid.kind.shape[1]) if _is_numeric(grid, rows, c)]
+    if not numeric:  # a title is not among its column's values
+        return int(not (grid.plain[rows[1:]] == grid.plain[rows[0]]).any())
+    kinds = grid.kind[rows][:, numeric]
+    first = int(((kinds == Kind.NUMBER).sum(axis=1) > (kinds == Kind.TEXT).sum(axis=1)).argmax())
+    written = grid.number[rows[first], grid.kind[rows[first]] != Kind.BLANK]
+    return first + (len(written) > 2 and np.array_equal(written, np.arange(len(written))))
 
 
 def _is_numeric(grid: Grid, rows: Positions, column: int) -> bool:

@@ -49,17 +49,19 @@ def search_epoch(
 ) -> tuple[float, int]:
     """Try each weight's step, then the opposite one, and keep what lowers the error.
 
-    A variable step doubles while it gains. It is left in `steps` as the change that was made, or
-    halved if there was none. Gives the new error, and the evaluations spent.
+    A variable step doubles while it gains. The next one is the change that was made; without one
+    it is halved, or doubled on level ground. Gives the new error, and the evaluations spent.
     """
     scratch, spent = new_scratch(graph), 0
     for k in range(len(weights)):
         if stop[0]:
             break
         start, best, step, may_turn = weights[k], 0.0, steps[k], True
+        is_level = True
         while abs(step) <= LONGEST_STEP:
             weights[k], spent = start + step, spent + 1
             reached = objective(graph, variant, weights, tiles, decays, scratch, steps[:0])
+            is_level = is_level and reached == error
             if reached < error:
                 error, best, step, may_turn = reached, step, 2 * step, False
                 if not is_variable:
@@ -69,6 +71,8 @@ def search_epoch(
             else:
                 break
         weights[k] = start + best
-        if best or is_variable:
-            steps[k] = best if best else steps[k] / 2
+        if best:
+            steps[k] = best
+        elif is_variable:
+            steps[k] *= 2 if is_level and 2 * abs(steps[k]) <= LONGEST_STEP else 0.5
     return error, spent

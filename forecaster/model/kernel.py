@@ -83,7 +83,7 @@ def sweep(
 
     `outputs` is filled as [tile, output, row] if it has room.
     """
-    inputs, count, starts, sources, gain, offset, knee = graph
+    inputs, count, starts, sources, gain, offset, _ = graph
     single, nodes, deltas, slopes, sums = scratch
     size, units, width = len(weights), len(starts) - 1, inputs + count + 1
     hidden = units - count

@@ -70,7 +70,11 @@ def _triangles(
     rows, columns, _ = vertices.shape
     for row in range(rows - 1):
         for column in range(columns - 1):
-            a, c, cell = vertices[row, column], vertices[row + 1, column + 1], row * columns + column
+            a, c, cell = (
+                vertices[row, column],
+                vertices[row + 1, column + 1],
+                row * columns + column,
+            )
             for side in range(2):
                 b = vertices[row + side, column + 1 - side]
                 _triangle(a, b, c, cell, palette, bands, line, pixels, depths, cells)

@@ -20,7 +20,8 @@ from forecaster.model.network import Floats
 
 MOMENTUM = 0.9
 NUDGE = 0.02  # by which the numerical gradient probes each weight
-FIRST_STEP, LAST_STEP = 0.25, 1e-4  # of the searches
+FIRST_STEP = 0.25  # of the searches
+IDLE_EPOCHS = 12  # in a row without a gain, after which a search ends
 JACOBIAN_CELLS = 2**20  # rows x weights at a time
 ATTEMPTS = 30  # at one step, before a trainer gives up
 
@@ -39,14 +40,15 @@ class Course:
 
 
 def usual_rate(landscape: Landscape) -> float:
-    """Inversely as the error bends: with the units' gain, and with how alike the inputs are."""
+    """Inversely as the error bends: with the units' gain, the inputs' likeness and the decay."""
     network, inputs = landscape.network, landscape.inputs
     bending = 1 + np.linalg.eigvalsh(inputs.T @ inputs / len(inputs))[-1]
-    if not network.classes:
-        return float(0.3 / (bending + sum(network.hidden)))
-    bending += max(network.hidden, default=0) / 4
-    steepness = 4 * network.gain**2 * (8 if landscape.loss.is_entropy else 1)
-    return float(4 * network.classes / (bending * steepness))
+    if network.classes:
+        steepness = network.gain**2 * (8 if landscape.loss.is_entropy else 1)
+        bending = steepness * (bending + max(network.hidden, default=0) / 4) / network.classes
+    else:
+        bending = 3 * (bending + sum(network.hidden))
+    return float(1 / (bending + 2 * landscape.decays.max()))
 
 
 def backprop(course: Course, weights: Floats) -> Epochs:
@@ -104,9 +106,10 @@ def scaled_conjugate_gradient(course: Course, weights: Floats) -> Epochs:
     direction = -gradient
     while length := float(direction @ direction):
         probe = 0.01 / math.sqrt(length)  # far enough to tell two float32 gradients apart
-        bending = direction @ (landscape.slope(weights + probe * direction)[1] - gradient) / probe
+        change = landscape.slope(weights + probe * direction)[1] - gradient
+        bending = float(direction @ change) / probe
         damping = max(damping, -2 * bending / length)
-        descent, spent = -direction @ gradient, spent + 1
+        descent, spent = -float(direction @ gradient), spent + 1
         for _ in range(ATTEMPTS):
             scaled = bending + damping * length
             trial = weights + descent / scaled * direction
@@ -120,7 +123,7 @@ def scaled_conjugate_gradient(course: Course, weights: Floats) -> Epochs:
                 break
         else:
             return
-        direction = max(0, slope @ (slope - gradient) / descent) * direction - slope
+        direction = max(0, float(slope @ (slope - gradient) / descent)) * direction - slope
         direction = direction if direction @ slope < 0 else -slope
         weights, error, gradient = trial, reached, slope
         yield weights, spent
@@ -168,19 +171,18 @@ def numerical_gradient(course: Course, weights: Floats) -> Epochs:
 
 
 def _search(course: Course, weights: Floats, is_variable: bool) -> Epochs:
-    landscape, steps, idle = course.landscape, np.full(len(weights), FIRST_STEP), 0
-    error = landscape.error(weights)
-    while np.abs(steps).max() >= LAST_STEP:
+    landscape, steps = course.landscape, np.full(len(weights), FIRST_STEP)
+    error, idle = landscape.error(weights), list[int]()
+    while len(idle) < IDLE_EPOCHS:
         weights, before = weights.copy(), error
         error, spent = search_epoch(
             *landscape.compiled, is_variable, course.stop, error, steps, weights
         )
+        idle.append(spent)
         if error < before:
-            yield weights, idle + spent
-        idle = 0 if error < before else idle + spent
-        if is_variable:  # a step that has dwindled would find nothing on a staircase
-            steps = np.copysign(np.maximum(np.abs(steps), np.abs(steps).mean() / 2), steps)
-        elif idle:
+            yield weights, sum(idle)
+            idle.clear()
+        elif not is_variable:
             steps /= 2
 
 

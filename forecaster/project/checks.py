@@ -14,8 +14,10 @@ from forecaster.analysis.rows import MOST_CELLS, MOST_WEIGHTS
 from forecaster.analysis.run import Fits, Run
 from forecaster.analysis.scores import LEVELS
 from forecaster.analysis.selection import Selection
+from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.training import Training
 from forecaster.analysis.tree import Tree
+from forecaster.data.cases import Cases
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series
 from forecaster.model.network import Floats
@@ -127,6 +129,29 @@ def _forecast(forecast: Forecast) -> None:
 def _selection(selection: Selection, tree: Tree) -> None:
     is_cut = 1 <= selection.cut <= len(tree.cuts)
     _require("selection and the tree", is_cut, _shaped((tree.members,), selection.kept))
+
+
+@check.register
+def _cases(cases: Cases) -> None:
+    labels = cases.labels
+    _require("cases", cases.inputs.ndim == 2, cases.inputs.size, np.isfinite(cases.inputs).all())
+    _require(
+        "cases and their classes",
+        _shaped((len(cases.inputs),), labels),
+        np.array_equal(np.unique(labels), np.arange(len(cases.classes))),
+    )
+
+
+@check.register
+def _pin(pin: Exploration) -> None:
+    epochs, relief = len(pin.path.errors), pin.relief
+    _require(
+        "parts of a pinned surface",
+        epochs > 1 and np.isfinite(pin.path.errors).all(),
+        _shaped((epochs, 2), pin.projection.places),
+        len(relief.x) > 1 and _shaped((len(relief.x),), relief.x, relief.y),
+        relief.heights.shape in ((0, 0), (len(relief.y), len(relief.x))),
+    )
 
 
 @check.register

@@ -12,6 +12,9 @@ from forecaster.analysis.origin import for_any_origin
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.rib import Rib
 from forecaster.analysis.settings import Settings
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.trial import Trial
+from forecaster.data.cases import Cases
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series, Table
 from forecaster.data.sources import title_of
@@ -50,6 +53,9 @@ class Document:
     notes: str = ""  # the user's own, which no report shows
     runs: tuple[NamedRun, ...] = ()
     fan: Fan | None = None  # the latest, which may be of another run
+    trial: Trial = field(default_factory=Trial)  # on the Error surface page
+    cases: Cases | None = None  # the user's table for it
+    pins: tuple[Exploration, ...] = ()
 
     @property
     def title(self) -> str:

@@ -28,20 +28,21 @@ class Engine:
 
     def __init__(self) -> None:
         self._compiler = warmup.compile_in_child()
-        self._is_loaded, self._loading = False, threading.Lock()
+        self._loaded, self._loading = set[warmup.Stage](), threading.Lock()
 
-    def prepare(self, workers: Workers) -> None:
-        while not self._is_loaded:
-            is_compiling = self._compiler and self._compiler.poll() is None
+    def prepare(self, workers: Workers, stage: warmup.Stage = "forecast") -> None:
+        while stage not in self._loaded:
+            is_alive = self._compiler and self._compiler.poll() is None
+            is_compiling = is_alive and not warmup.is_compiled(stage)
             workers.progress(COMPILING if is_compiling else "Loading", 0, 0)
             workers.check()
             with self._loading:
                 import forecaster.analysis.run  # noqa: F401
 
                 if not is_compiling:
-                    warmup.load()
+                    warmup.load(stage)
                     gc.freeze()  # so that no collection walks through these libraries' objects
-                    self._is_loaded = True
+                    self._loaded.add(stage)
             time.sleep(0.02 if is_compiling else 0)
 
     def open(self, opener: Callable[[], Document], workers: Workers) -> Document:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from forecaster.ui.text import Label, tooltip
 
 LABEL_WIDTH = 84
+PAUSE_MS = 500  # after the last keystroke
 
 
 class Picker(QComboBox):

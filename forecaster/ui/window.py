@@ -28,6 +28,7 @@ from forecaster.ui.search.page import SearchPage
 from forecaster.ui.start.page import StartPage
 from forecaster.ui.status import Status
 from forecaster.ui.study import StudyPage
+from forecaster.ui.surface.page import SurfacePage
 from forecaster.ui.text import Label, menu_text
 
 
@@ -54,6 +55,7 @@ class Window(QMainWindow):
         self.backtest = self.pages["Backtest"] = BacktestPage(controller)
         self.search = self.pages["Search"] = SearchPage(controller)
         self.compare = self.pages["Compare"] = ComparePage(controller)
+        self.surface = self.pages["Error surface"] = SurfacePage(controller)
         self.data = self.pages["Data"] = DataPage(controller, loader)
         self._runners = [page for page in self.pages.values() if isinstance(page, Runner)]
         self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._runners)])
@@ -71,6 +73,7 @@ class Window(QMainWindow):
             loader.taken.connect(study.show_plan)
             study.forecast_asked.connect(partial(self.go_to, "Forecast"))
         self.compare.forecast_asked.connect(partial(self.go_to, "Forecast"))
+        self.page.results.member_opened.connect(self._show_member)
         self.filing.saved.connect(self._remember)
         self.filing.changed.connect(self.rescue.follow)
         loader.changed.connect(self.status.show_state)
@@ -236,6 +239,10 @@ class Window(QMainWindow):
         document = self.controller.document
         if document and not document.record and not self.backtest.jobs.is_busy:
             self.backtest.run()
+
+    def _show_member(self, member: int) -> None:
+        self.surface.show_member(member)
+        self.go_to("Error surface")
 
     def _stop(self) -> None:
         if self.loader.jobs.is_busy:

@@ -18,7 +18,11 @@ from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.run import run
 from forecaster.analysis.search import search
 from forecaster.analysis.settings import Settings
+from forecaster.analysis.surface.explore import explore
+from forecaster.analysis.surface.task import built_in, task_for
+from forecaster.analysis.surface.trial import Trial
 from forecaster.analysis.walk import walk
+from forecaster.analysis.workers import Workers
 from forecaster.data.dataset import open_dataset
 from forecaster.data.recipe import Edit, Recipe, Source, Spread
 from forecaster.project.document import Document, Fan
@@ -57,6 +61,8 @@ def full_document():
     document = fitted(replace(with_run(document, "Paper"), settings=settings))
     forecast, series, table = document.forecast.cut(3), document.series, document.table
     grid = Grid((2,), (1, "widening"), (1,), ("recommended",), 5)
+    trial = Trial("table", trainer="scg", epochs=5, projection="weights", pair=(1, 4))
+    pin = explore(task_for(trial, built_in("xor")), Workers())
     return replace(
         document,
         forecast=Forecast(forecast.run, forecast.selection.keeping(np.arange(12) > 2)),
@@ -69,6 +75,9 @@ def full_document():
         reason="A reason.",
         heading="A heading",
         comment="A comment.",
+        trial=trial,
+        cases=built_in("xor"),
+        pins=(pin,),
         expected=np.linspace(3, 4, len(series.values)),
     )
 
@@ -82,6 +91,7 @@ def figures_of(document):
         "named": document.runs[0].forecast.outcome.kept.quantile(levels).tolist(),
         "fan": [rib.quantiles[49] for rib in document.ribs],
         "backtest": document.record.losses("kept").tolist(),
+        "pin": document.pins[0].relief.heights[::50, ::50].ravel().tolist(),
         "search": [ratio for _, ratio in document.search.ranking],
     }
 

@@ -170,7 +170,7 @@ from forecaster.model import evaluation, optimiser
 from forecaster.project.file import open_project
 forecast = open_project({str(FOLDER / "format-1.forecaster")!r}).document.forecast
 forecast.outcome.kept.median, forecast.model.kept.modes, forecast.clusters, forecast.run.influences
-assert not evaluation._outputs.signatures and not optimiser.minimise.signatures
+assert not evaluation._evaluate.signatures and not optimiser.minimise.signatures
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -75,7 +75,7 @@ def _sections(landscape: Landscape, path: Path, workers: Workers) -> Sections:
         if landscape.network.activation == "staircase":
             nudges = 10 * NUDGE * np.eye(size)
             gradient = landscape.errors(weights + nudges) - landscape.errors(weights - nudges)
-        downhill = -gradient / max(np.linalg.norm(gradient), 1e-300)
+        downhill = -gradient / (np.linalg.norm(gradient) or 1)
         return landscape.errors(weights + distances[:, None] * downhill)
 
     errors = workers.map("Cutting the sections", section, list(path.weights[epochs]))

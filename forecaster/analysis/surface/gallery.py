@@ -137,7 +137,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "15b",
             "Cross-entropy on XOR",
             "The walls keep rising far from the centre.",
-            Trial("xor", network="2-4-2", error="entropy", trainer="scg", reach=10),
+            Trial("xor", network=(2, 4, 2), error="entropy", trainer="scg", reach=10),
         ),
         Figure("", "Softened targets", "The minimum moves inwards.", _iris(soften=0.1, reach=4)),
     ),

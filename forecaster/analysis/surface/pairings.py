@@ -38,7 +38,9 @@ def _objections(trial: Trial) -> Iterator[tuple[str, str]]:
         reason = "Levenberg-Marquardt takes its curvature from a sum of squares"
         yield "trainer", f"{reason}. Use the squared error, or another trainer."
     if trial.error == "power" and trial.exponent > STEEPEST_FOR_A_RATE and trial.uses("rate"):
-        reason = f"With an exponent above {STEEPEST_FOR_A_RATE}, the gradient's size changes so much"
+        reason = (
+            f"With an exponent above {STEEPEST_FOR_A_RATE}, the gradient's size changes so much"
+        )
         yield "trainer", f"{reason} that no fixed learning rate suits it. {USE_A_SEARCH}"
     if trial.start_range == 0 and has_hidden and not trial.direct:
         if not classifies or trial.activation == "tanh":

@@ -82,11 +82,15 @@ def lowest_in_span(task: Task, seen: Floats, size: int) -> tuple[Floats, float, 
         error = max(error, 1e-300)
         return math.log(error), axes @ gradient / error
 
+    def height(place: Floats) -> float:
+        return at(place)[0]
+
+    start = np.zeros(len(axes))
     with suppress(_SpentError), np.errstate(all="ignore"):
         if is_smooth:
-            minimize(at, np.zeros(len(axes)), jac=True, method="BFGS", tol=1e-3)
+            minimize(at, start, jac=True, method="BFGS", tol=1e-3)
         else:
-            minimize(lambda place: at(place)[0], np.zeros(len(axes)), method="Powell")
+            minimize(height, start, method="Powell")
     error, weights = min(tried, key=lambda each: each[0])
     return weights, error, len(tried)
 

@@ -145,7 +145,9 @@ def _forecasting(given: Trial, data: Forecasting) -> Task:
     landscape = Landscape(
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
     )
-    is_replay = bool(trial.member) and trial.trains_alike(_filled(Trial(member=trial.member), usual))
+    is_replay = bool(trial.member) and trial.trains_alike(
+        _filled(Trial(member=trial.member), usual)
+    )
     return Task(
         f"{data.name}, member {trial.member}" if trial.member else data.name,
         trial,

@@ -18,11 +18,11 @@ QUIET = ((120, 132, 152), (186, 194, 206), (242, 244, 247))  # under coloured po
 PATH_COLOUR = "#e0381c"
 CONTOURS = 14
 LOG_DECADES = 16  # at most, as a perfect fit has no logarithm
-HALF_HEIGHT = 0.5  # of the box, whose floor runs from -1 to 1
+HALF_HEIGHT = 0.45  # of the box, whose floor runs from -1 to 1
 _LAMP = np.array([-0.45, -0.4, 0.8])  # to the viewer's left, front and above
 
 
-def round_numbers(low: float, high: float, most: int = 5) -> list[float]:
+def round_numbers(low: float, high: float, most: int = 6) -> list[float]:
     rough = (high - low) / most
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -58,7 +58,9 @@ class Scale:
             powers = range(first, last + 1, math.ceil((last - first) / 6))
             values = [f * 10.0**p for p, f in product(powers, factors)]
         shown = [value for value in values if self.low <= value <= self.high]
-        return list(zip(self.levels(np.array(shown)).tolist(), map("{:g}".format, shown), strict=True))
+        return list(
+            zip(self.levels(np.array(shown)).tolist(), map("{:g}".format, shown), strict=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ class Camera:
     stretch: float = 1
     zoom: float = 1
 
-    def moved(self, turn: float = 0, tilt: float = 0, stretch: float = 1, zoom: float = 1) -> "Camera":
+    def moved(
+        self, turn: float = 0, tilt: float = 0, stretch: float = 1, zoom: float = 1
+    ) -> "Camera":
         return Camera(
             (self.azimuth + turn) % 360,
             min(max(self.elevation + tilt, 0), 90),
@@ -87,7 +91,7 @@ class Camera:
         sin, cos = math.sin(math.radians(self.elevation)), math.cos(math.radians(self.elevation))
         half = HALF_HEIGHT * self.stretch
         # The size holds still as the box turns, and fits its widest side.
-        size = self.zoom * min(width / 3.3, height / (2.9 * sin + 2 * half * cos + 0.15))
+        size = self.zoom * min(width / 3.3, height / (2.85 * sin + 2 * half * cos + 0.05))
         tilting = np.array([[size, 0, 0], [0, -size * sin, -size * cos], [0, cos, -sin]])
         world = points * (1, 1, 2 * half) - (0, 0, half)
         return world @ (tilting @ self.turning).T + (width / 2, height / 2, 0)
@@ -143,7 +147,9 @@ class Terrain:
         by_v, by_u = np.gradient(2 * HALF_HEIGHT * camera.stretch * levels, 2 / (len(levels) - 1))
         lamp = _LAMP @ camera.turning
         facing = (lamp[2] - lamp[0] * by_u - lamp[1] * by_v) / np.sqrt(1 + by_u**2 + by_v**2)
-        vertices = np.dstack([camera.seen(self._points, width, height), levels, 0.66 + 0.4 * facing])
+        vertices = np.dstack(
+            [camera.seen(self._points, width, height), levels, 0.66 + 0.4 * facing]
+        )
         return self._shaded(vertices, width, height, line)
 
     def from_above(self, x: Floats, y: Floats, width: int, height: int, line: float = 1) -> Picture:
@@ -160,7 +166,7 @@ class Terrain:
         return Picture(*shade(vertices, self.palette, CONTOURS, line, width, height))
 
     def frame(self, camera: Camera, width: float, height: float) -> Frame:
-        def at(*points: tuple[float, float, float]) -> Floats:
+        def at(*points: tuple[float, ...]) -> Floats:
             return camera.seen(np.array(points), width, height)[:, :2]
 
         far_u, far_v = np.where(camera.turning[1, :2] < 0, -1, 1)
@@ -175,7 +181,7 @@ class Terrain:
             x, y = at((*left, level))[0]
             labels.append((x - 5, y, text, 1.0))
         for axis, (values, near) in enumerate(((self.relief.x, -far_v), (self.relief.y, -far_u))):
-            marks = [(v, 14, f"{v:g}") for v in round_numbers(values[0], values[-1], 4)]
+            marks = [(v, 14, f"{v:g}") for v in round_numbers(values[0], values[-1], 5)]
             order, middle = (1, -1)[axis], float(values.mean())
             centre, edge = at((0, 0, 0), (*(0, near)[::order], 0))
             outwards = (edge - centre) / max(np.linalg.norm(edge - centre), 1e-9)

@@ -17,16 +17,16 @@ def percent(share: float) -> str:
 
 
 def title(found: Exploration) -> str:
-    trial = found.trial
+    trial, trainer = found.trial, TRAINERS[str(found.trial.trainer)]
     factors = [
         "crossover" * bool(trial.direct),
         "" if trial.activation in ("logistic", "tanh") else trial.activation,
         {"power": f"exponent {trial.exponent:g}", "entropy": "cross-entropy"}.get(str(trial.error)),
         trial.balance * (trial.balance != "given"),
-        TRAINERS[str(trial.trainer)].replace("The bootstrap", "the bootstrap"),
+        trainer if trial.trainer == "lm" else trainer[0].lower() + trainer[1:],
     ]
     network = DECLARED["network"].kind.write(trial.network)
-    return ", ".join([f"{found.name} {network}", *filter(None, factors)])
+    return ", ".join([found.name, network, *filter(None, factors)])
 
 
 def training(found: Exploration) -> str:

@@ -1,5 +1,8 @@
 """The dendrogram: click a branch to keep it, drag the cut to partition the tree."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 
@@ -29,6 +32,7 @@ class Dendrogram(Plot):
     picked = Signal(object, object)  # members, and the modifier keys
     cut_dragged = Signal(int, object)
     hovered = Signal(object)  # a mask of members, or None
+    opened = Signal(object)  # members, whose best one's training is to be shown
 
     def __init__(self) -> None:
         super().__init__(
@@ -129,6 +133,11 @@ class Dendrogram(Plot):
     def click(self, modifiers: Modifier) -> None:
         assert self._node is not None
         self.picked.emit(self.tree.under(self._node), modifiers)
+
+    def actions_at(self, canvas: Canvas, point: QPointF) -> dict[str, Callable[[], object]]:
+        branch = self.tree.under(self._nearest(canvas, point)[0])
+        which = "this network" if branch.sum() == 1 else f"the best of these {branch.sum():,}"
+        return {f"Replay the training of {which}": partial(self.opened.emit, branch)}
 
     def read_out(self, x: float, y: float) -> str:
         if self._node is None:

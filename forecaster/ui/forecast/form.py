@@ -16,14 +16,12 @@ from forecaster.analysis.kinds import Choice, Flag
 from forecaster.analysis.settings import DECLARED, PRESETS, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.ui.fields import Picker, Rows, SidePanel
+from forecaster.ui.fields import PAUSE_MS, Picker, Rows, SidePanel
 from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
 from forecaster.ui.forecast.sketch import Sketch
 from forecaster.ui.text import Label, pass_undo, tooltip
-
-PAUSE_MS = 500  # after the last keystroke
 
 
 class Form(SidePanel):

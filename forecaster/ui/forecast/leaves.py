@@ -1,6 +1,7 @@
 """Under the dendrogram: each leaf's error and its forecast."""
 
 import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
 
 from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.report.cells import Cells
@@ -14,12 +15,14 @@ FORECASTS, ERRORS = (0.04, 0.46), (0.55, 0.98)
 
 
 class Leaves(ViewPlot):
+    opened = Signal(object)  # a mask with one member
+
     def __init__(self) -> None:
         super().__init__(
             "Each network",
             "Error: how far a network's error lies above that of a restart from the best fit; past "
             f"the line at {100 * STUCK_MARGIN:.0f} % it is stuck. Forecast: its output, about the "
-            "median of all.",
+            "median of all. Click a network to replay its training.",
             (),
         )
         self.plotItem.layout.setContentsMargins(4 + AXIS_WIDTH, 2, 10, 4)
@@ -55,6 +58,14 @@ class Leaves(ViewPlot):
     def draw_margins(self, canvas: Canvas) -> None:
         for name, band in (("error", ERRORS), ("forecast", FORECASTS)):
             canvas.text(canvas.area.left() - 4, canvas.y(sum(band) / 2), name, theme().muted, 1)
+
+    def hover(self, canvas: Canvas, point: QPointF | None) -> bool:
+        if point is not None:
+            self._pointed = int(np.abs(self._slots - canvas.values(point)[0]).argmin())
+        return point is not None
+
+    def click(self, modifiers: Qt.KeyboardModifier) -> None:
+        self.opened.emit(np.arange(len(self._slots)) == self._pointed)
 
     def read_out(self, x: float, y: float) -> str:
         members, member = self.shown.forecast.run.members, int(np.abs(self._slots - x).argmin())

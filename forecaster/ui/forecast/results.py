@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -51,6 +52,7 @@ def _notices(document: Document, run: Run) -> str:
 
 class Results(QWidget):
     setting_chosen = Signal(str, object)
+    member_opened = Signal(int)  # for the Error surface page
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -73,6 +75,11 @@ class Results(QWidget):
         }
         self.show_dates, self.show_inputs, self.show_details = self.panes
         self.offer, self._offered = QPushButton(), ("", "")
+        self.replay = button(
+            "Replay",
+            "Show the training of the best kept network, or of the cluster table's current one, on "
+            "its error surface. Right-click the dendrogram for any other.",
+        )
         self._lay_out()
         self._connect()
 
@@ -87,6 +94,8 @@ class Results(QWidget):
             toggle.toggled.connect(partial(self._toggle_pane, toggle))
             self._upper.addWidget(pane)
             row.addWidget(toggle)
+        self.replay.setFixedWidth(self.show_details.width())
+        row.addWidget(self.replay)
         tree = QWidget()
         column = QVBoxLayout(tree)
         column.setContentsMargins(0, 0, 0, 0)
@@ -138,6 +147,9 @@ class Results(QWidget):
         self.count.valueChanged.connect(self._cut)
         for part in (self.dendrogram, self.ticks, self.details.table):
             part.hovered.connect(self._preview)
+        self.dendrogram.opened.connect(self._open)
+        self.leaves.opened.connect(self._open)
+        self.replay.clicked.connect(self._open_current)
         self.auto.clicked.connect(self.select_automatically)
         self.offer.clicked.connect(lambda: self.setting_chosen.emit(*self._offered))
 
@@ -228,6 +240,20 @@ class Results(QWidget):
         if (kept != selection.kept).any():
             self._preview(None)
             self._controller.select(selection.keeping(kept))
+
+    def _open(self, members: Mask) -> None:
+        assert self.view
+        self.member_opened.emit(
+            int(np.where(members, self.view.forecast.run.members.full_mse, np.inf).argmin())
+        )
+
+    def _open_current(self) -> None:
+        assert self.view
+        forecast = self.view.forecast
+        if self.show_details.isChecked():
+            self._open(forecast.clusters[self.details.table.currentRow()].members)
+        else:
+            self._open(forecast.selection.kept)
 
     def _cut(self, clusters: int, gesture: object = None) -> None:
         if self.view and clusters != self.view.forecast.selection.cut:

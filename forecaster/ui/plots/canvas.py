@@ -86,10 +86,19 @@ class Canvas:
             self.painter.drawLines(*lines.drawargs())
             ends += (1 / ratio, level / ratio)
 
-    def curve(self, x: Floats, y: Floats, colour: Colour, dashed: bool = False) -> None:
+    def curve(
+        self, x: Floats, y: Floats, colour: Colour, dashed: bool = False, bold: bool = False
+    ) -> None:
+        """A bold line is drawn as several, since stroking a long one is slow."""
         self.painter.setRenderHint(SMOOTH)
         self.painter.setPen(_pen(colour, 1, dashed))
-        self.painter.drawPolyline(_polygon(x, y))
+        for across, down in ((-0.5, -0.5), (0.5, -0.5), (0, 0.5)) if bold else ((0, 0),):
+            self.painter.drawPolyline(_polygon(x + across, y + down))
+
+    def dots(self, x: Floats, y: Floats, colour: Colour, size: float) -> None:
+        self.painter.setRenderHint(SMOOTH)
+        self.painter.setPen(QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap))
+        self.painter.drawPoints(_polygon(x, y))
 
     def fill(self, x: Floats, y: Floats, colour: Colour, smooth: bool = False) -> None:
         self.painter.setRenderHint(SMOOTH, smooth)

@@ -4,7 +4,7 @@ pyqtgraph supplies the axes, zooming and long curves. The rest is drawn in pixel
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
@@ -93,6 +93,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def click(self, modifiers: Qt.KeyboardModifier) -> None:
         pass
+
+    def actions_at(self, canvas: Canvas, point: QPointF) -> dict[str, Callable[[], object]]:
+        """Further entries for the menu that opens there."""
+        return {}
 
     def frame(self) -> None:
         """Undo any zooming."""
@@ -202,4 +206,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.is_filled:
             self._point_at(self.canvas(), None)
-            plot_menu(self, self.title, self.cells, self.frame).popup(event.globalPos())
+            menu = plot_menu(self, self.title, self.cells, self.frame)
+            for text, do in self.actions_at(self.canvas(), QPointF(event.pos())).items():
+                menu.insertAction(menu.actions()[0], menu.addAction(text, do))
+            menu.popup(event.globalPos())

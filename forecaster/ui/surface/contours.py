@@ -92,7 +92,9 @@ class ContourPlot(Plot):
         if self._point is not None:
             return f"{self.point_names[self._point]}: error {self._scene.errors[self._point]:.3g}"
         relief = self._scene.terrain.relief
-        return self._scene.describe(np.abs(relief.y - y).argmin(), np.abs(relief.x - x).argmin())
+        return self._scene.describe(
+            int(np.abs(relief.y - y).argmin()), int(np.abs(relief.x - x).argmin())
+        )
 
     def cells(self) -> Cells:
         assert self._scene

@@ -10,6 +10,7 @@ from forecaster.ui.surface.lines import LinesPlot, Trace
 from forecaster.ui.theme import theme
 
 SECTIONS, COMPONENTS = 4, 8  # that are drawn
+STEEPEST = 1.5  # times the path's highest error, past which sections are cut off
 
 
 class Details(QWidget):
@@ -20,13 +21,14 @@ class Details(QWidget):
             "The error and the weights' norm as shares of their largest, and the weights' cosines "
             "with the last weights and with the principal components' resultant.",
             "epoch",
-            key_corner=1,
+            is_narrow=True,
         )
         self.sections = LinesPlot(
             "Down the gradient",
             "The error against the distance down the gradient, at successive epochs around the "
             "slider's. The first four are shown while the slider is at its end.",
             "distance",
+            is_narrow=True,
         )
         self.spectrum = LinesPlot(
             "Variance, %", "The share of the path's variance in each component.", "component"
@@ -36,7 +38,7 @@ class Details(QWidget):
             "Each weight's entry in the plane's two directions, against its change in training; r "
             "is their correlation.",
             "change",
-            key_corner=1,
+            is_narrow=True,
         )
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
@@ -69,7 +71,9 @@ class Details(QWidget):
         self.loadings.setVisible(bool(len(plane.axes)))
         dots = [
             Trace(f"{name}, r {r:z.2f}", found.change, axis, colour(i + 1), "dot")
-            for i, (name, axis, r) in enumerate(zip(plane.names, plane.axes, found.correlations, strict=False))
+            for i, (name, axis, r) in enumerate(
+                zip(plane.names, plane.axes, found.correlations, strict=False)
+            )
         ]
         if dots:
             reach = np.abs(plane.axes).max()
@@ -85,7 +89,16 @@ class Details(QWidget):
             self._first, shown = first, slice(first, first + SECTIONS)
             pairs = enumerate(zip(sections.epochs[shown], sections.errors[shown], strict=True))
             traces = [
-                Trace(f"epoch {at:,}", sections.distances, errors, theme().cluster(i + 1))
+                Trace(
+                    f"{'' if i else 'epoch '}{at:,}",
+                    sections.distances,
+                    errors,
+                    theme().cluster(i + 1),
+                )
                 for i, (at, errors) in pairs
             ]
-            self.sections.show_traces(traces, Scale.over([sections.errors], self._found.is_log))
+            # A regression's error rises without bound, and would flatten the valleys.
+            is_low = sections.errors[shown].min(axis=0) <= STEEPEST * self._found.path.errors.max()
+            seen = max(len(is_low) // 4, int(np.flatnonzero(is_low).max()) + 1)
+            scale = Scale.over([sections.errors[shown, :seen]], self._found.is_log)
+            self.sections.show_traces(traces, scale, sections.distances[seen - 1])

@@ -121,13 +121,17 @@ class TrialForm(SidePanel):
     def show_found(self, found: Exploration) -> None:
         """What the data decided stands in the fields that were left to it."""
         self._usual, (nets, values) = found.trial, found.transfer
-        self.transfer.show_traces([Trace("value", nets, values, theme().accent)], Scale(0, 1, False))
+        self.transfer.show_traces(
+            [Trace("value", nets, values, theme().accent)], Scale(0, 1, False)
+        )
         self._show(is_typed=True)
 
     def _show(self, is_typed: bool = False) -> None:
         """Where the user `is_typed` in, the field with the focus stays as it was written."""
         trial, plain = self._trial, Trial()
-        left = {name: getattr(self._usual, name) for name in DECLARED if getattr(trial, name) is None}
+        left = {
+            name: getattr(self._usual, name) for name in DECLARED if getattr(trial, name) is None
+        }
         decided = {n: v for n, v in left.items() if DECLARED[n].unset.startswith("the ")}
         full = replace(trial, **decided)
         for name, declared in DECLARED.items():
@@ -148,4 +152,6 @@ class TrialForm(SidePanel):
             self._rows.setRowVisible(self.problems[name], bool(problem))
             self._rows.setRowVisible(field, full.uses(name) or bool(problem))
         is_plain = full.activation in (None, "logistic", "tanh")
-        self._rows.setRowVisible(self.transfer, not is_plain and self._usual.activation == full.activation)
+        self._rows.setRowVisible(
+            self.transfer, not is_plain and self._usual.activation == full.activation
+        )

@@ -9,8 +9,10 @@ from forecaster.model.network import Floats
 from forecaster.report.cells import Cells
 from forecaster.report.surface.terrain import Scale
 from forecaster.ui.plots.canvas import Canvas, Colour
-from forecaster.ui.plots.plot import Key, Plot
+from forecaster.ui.plots.plot import TITLE_HEIGHT, Key, Plot
 from forecaster.ui.theme import theme
+
+KEY_HEIGHT = 14
 
 
 class Trace(NamedTuple):
@@ -22,22 +24,22 @@ class Trace(NamedTuple):
 
 
 class LinesPlot(Plot):
-    """The key is drawn inside the plot, as its title leaves no room."""
+    """A narrow one has its key on a line of its own, as words in the lines' colours."""
 
-    def __init__(self, title: str, help: str, across: str, key_corner: int = 0) -> None:
-        """`key_corner` is 0 for the upper right, and 1 for the lower right."""
+    def __init__(self, title: str, help: str, across: str, is_narrow: bool = False) -> None:
         super().__init__(title, help, ("left", "bottom"))
         self.plotItem.getAxis("left").setWidth(44)
         self.plotItem.getAxis("bottom").setTickDensity(1.4)
         self.cursor_at: float | None = None
-        self._across, self._corner = across, key_corner
+        self._across, self._is_narrow = across, is_narrow
+        self.set_margins(TITLE_HEIGHT + KEY_HEIGHT * is_narrow, 2)
         self._traces: Sequence[Trace] = ()
-        self._inner_keys: list[Key] = []
 
     def show_traces(self, traces: Sequence[Trace], scale: Scale, last: float | None = None) -> None:
         """Over the scale upwards, and across up to `last` or the traces' end."""
         self._traces, self._scale, self.is_filled = traces, scale, True
-        self._inner_keys = [Key(t.name, t.colour, t.mark) for t in traces if len(traces) > 1]
+        is_keyed = len(traces) > 1 and not self._is_narrow
+        self.keys = [Key(trace.name, trace.colour, trace.mark) for trace in traces if is_keyed]
         first = min(trace.x.min() for trace in traces)
         last = max(trace.x.max() for trace in traces) if last is None else last
         margin = {"fill": 0.6, "dot": (last - first) / 30}.get(traces[0].mark, 0)
@@ -60,12 +62,12 @@ class LinesPlot(Plot):
                     canvas.box(middle - half, top, middle + half, area.bottom(), trace.colour)
             else:
                 canvas.curve(x, y, trace.colour, trace.mark == "dashes")
-        pitch = canvas.painter.fontMetrics().height()
-        top = area.bottom() - pitch * len(self._inner_keys) - 8 if self._corner else area.top()
-        for row, key in enumerate(self._inner_keys):
-            middle = top + pitch * (row + 0.5)
-            canvas.text(area.right() - 18, middle, key.text, colours.muted, 1)
-            canvas.mark(area.right() - 8, middle, key.mark, key.colour)
+
+    def draw_margins(self, canvas: Canvas) -> None:
+        super().draw_margins(canvas)
+        left = 10.0
+        for trace in self._traces if self._is_narrow else ():
+            left = canvas.text(left, TITLE_HEIGHT + 3, trace.name, trace.colour).right() + 10
 
     def read_out(self, x: float, y: float) -> str:
         def nearest(trace: Trace) -> tuple[float, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ HALO = "#ffffff"
 def _runs(flags: Mask) -> list[slice]:
     """Stretches of equal flags. Each reaches the first point of the next, so that lines join."""
     edges = np.r_[0, np.flatnonzero(np.diff(flags)) + 1, len(flags)].tolist()
-    return [slice(first, past + 1) for first, past in zip(edges, edges[1:], strict=False)]
+    return [slice(first, past + 1) for first, past in pairwise(edges)]
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,8 @@ class PathMarks:
         canvas.curve(x[now:], y[now:], tint(PATH_COLOUR, 0.45))
         for run in _runs(hidden[: now + 1]):
             part = x[: now + 1][run], y[: now + 1][run]
-            canvas.curve(*part, HALO if hidden[run.start] else PATH_COLOUR, width=1)
-            if hidden[run.start]:
-                canvas.curve(*part, PATH_COLOUR, dashed=True, width=1)
-            else:
-                canvas.curve(*part, PATH_COLOUR, width=2)
+            is_hidden = bool(hidden[run.start])
+            canvas.curve(*part, PATH_COLOUR, dashed=is_hidden, bold=not is_hidden)
         canvas.dots(x[:1], y[:1], PATH_COLOUR, 7)
         canvas.dots(x[:1], y[:1], HALO, 4)
         canvas.dots(x[now : now + 1], y[now : now + 1], HALO, 11)
@@ -49,7 +47,9 @@ class MemberMarks:
         size = 9 if len(x) <= 300 else 6
         for cluster_id, is_kept, members in self.shades:
             colour = theme().cluster(cluster_id)
-            canvas.dots(x[members], y[members], HALO if is_kept else colour, size - 2 * (not is_kept))
+            canvas.dots(
+                x[members], y[members], HALO if is_kept else colour, size - 2 * (not is_kept)
+            )
             inside = colour if is_kept else blend(colour, 0.1)
             canvas.dots(x[members], y[members], inside, size - 2 - 2 * (not is_kept))
         if self.line:

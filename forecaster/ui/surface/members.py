@@ -38,8 +38,8 @@ class MembersPane(QWidget):
         self.title, self.about, self.verdict = Line(scale=1.2, bold=True), Line(), Label(wrap=True)
         self.relief, self.ticks = ReliefPlot(), Ticks()
         self.map = ContourPlot(
-            "Kept members are filled. A click keeps just a member's cluster; Ctrl toggles it, Shift "
-            "adds it and Alt removes it. A double click replays the member's training."
+            "Kept members are filled. A click keeps just a member's cluster; Ctrl toggles it, "
+            "Shift adds it and Alt removes it. A double click replays the member's training."
         )
         self.line = LinesPlot(
             "Error on the line between them",
@@ -95,7 +95,10 @@ class MembersPane(QWidget):
             self.about.setText(words.member_map(found))
         before = self._forecast
         self._found, self._forecast, self._ridge = found, forecast, ridge
-        if not before or (before.run, before.selection.cut) != (forecast.run, forecast.selection.cut):
+        if not before or (before.run, before.selection.cut) != (
+            forecast.run,
+            forecast.selection.cut,
+        ):
             names = [f"Cluster {c.id}: member {c.representative + 1}" for c in forecast.clusters]
             for side, end in enumerate(self.ends):
                 end.show_items(names, min(side, len(names) - 1))

@@ -1,4 +1,4 @@
-"""The Error surface page: the trial's settings beside three panes, each computed when it is shown."""
+"""The Error surface page: the settings beside three panes, each computed when it is shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -42,6 +42,7 @@ class SurfacePage(QWidget):
         self._done: dict[str, tuple[Any, Any]] = {}  # by kind of job: what it was for, its result
         self._asked: tuple[str, Any] | None = None  # of the job under way, failed or stopped
         self._error: ForecasterError | None = None
+        self._filled: set[QWidget | None] = set()  # panes that have shown something
         self._figure: Figure | None = None
         self._replay: Trial | None = None  # to be played once it has been trained
         self.form, self.chooser, self.note = TrialForm(), TableChooser(self), Line(role="accent")
@@ -62,23 +63,23 @@ class SurfacePage(QWidget):
         controller.changed.connect(self._follow)
 
     def _lay_out(self) -> None:
-        self._panes, top, side = QStackedWidget(), QHBoxLayout(), QVBoxLayout()
+        self._panes, top, both = QStackedWidget(), QHBoxLayout(), QHBoxLayout()
         panes = self.training, self.members, self.shortcuts
         for (name, about), pane in zip(PANES.items(), panes, strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(name), tooltip(about))
             self._panes.addWidget(pane)
+        self._panes.setContentsMargins(8, 6, 0, 0)
+        top.addSpacing(8)
         top.addWidget(self.tabs)
         top.addSpacing(14)
         top.addWidget(self.note, 1)
-        side.setContentsMargins(4, 4, 10, 2)
-        side.addLayout(top)
-        side.addSpacing(6)
-        side.addWidget(self._panes, 1)
-        page = QHBoxLayout(self)
-        page.setContentsMargins(0, 0, 0, 0)
+        both.addWidget(self.form)
+        both.addWidget(self._panes, 1)
+        page = QVBoxLayout(self)
+        page.setContentsMargins(0, 2, 10, 2)
         page.setSpacing(0)
-        page.addWidget(self.form)
-        page.addLayout(side, 1)
+        page.addLayout(top)
+        page.addLayout(both, 1)
         self.veil = Veil(self._panes)
 
     def show_figure(self, figure: Figure) -> None:
@@ -107,7 +108,9 @@ class SurfacePage(QWidget):
     def _refuse_table(self, error: ForecasterError) -> None:
         """The trial stays as it was, and so does its picture."""
         assert self._controller.document
-        self.form.show_trial(self._controller.document.trial, ForecasterError(str(error), "dataset"))
+        self.form.show_trial(
+            self._controller.document.trial, ForecasterError(str(error), "dataset")
+        )
 
     def _edit_pins(self, pins: tuple[Exploration, ...]) -> None:
         if len(pins) > MOST_PINS:
@@ -148,6 +151,7 @@ class SurfacePage(QWidget):
             message = waiting or str(controller.error or "Press Run to fit the forecast first.")
         elif self._show_pane(document):
             message = ""
+            self._filled.add(pane)
         elif self.jobs.is_busy:
             message = "Training…" if pane is not self.members else "Aligning the members…"
         else:
@@ -156,7 +160,7 @@ class SurfacePage(QWidget):
         if self.form.unsettled and pane is not self.members:
             mistakes = filter(None, self.form.unsettled.values())
             message = next(mistakes, "Out of date: a setting is being changed.")
-        self.veil.cover(message, is_opaque=not pane.title.text())  # type: ignore[attr-defined]
+        self.veil.cover(message, is_opaque=pane not in self._filled)
         self._show_note(document, is_current=not message and pane is not self.members)
         if self.jobs.is_busy != was_busy:
             controller.changed.emit()
@@ -169,15 +173,23 @@ class SurfacePage(QWidget):
 
     def _show_pane(self, document: Document) -> bool:
         """Whether the pane is up to date. If not, the job that it waits for is started."""
-        engine, request, pane = self._controller.engine, work.Request.of(document), self._panes.currentWidget()
+        engine, request, pane = (
+            self._controller.engine,
+            work.Request.of(document),
+            self._panes.currentWidget(),
+        )
         if pane is self.members and (forecast := document.forecast):
-            found = self._result("members", forecast.run, partial(work.member_map, engine, forecast.run))
+            found = self._result(
+                "members", forecast.run, partial(work.member_map, engine, forecast.run)
+            )
             if found:
                 self.members.show_members(found[0], forecast, found[1])
             return bool(found)
         before, earlier = self._done.get("training", (None, None))
         earlier = earlier if before and request.trains_alike(before) else None
-        found = self._result("training", request, partial(work.exploration, engine, request, earlier))
+        found = self._result(
+            "training", request, partial(work.exploration, engine, request, earlier)
+        )
         if not found:
             return False
         if found is not self.training.found:

@@ -88,7 +88,8 @@ class ReliefPlot(Plot):
 
     def read_out(self, x: float, y: float) -> str:
         assert self._drawn
-        (left, right), (low, high), cells = *self.view.viewRange(), self._drawn[1].cells
+        (left, right), (low, high) = self.view.viewRange()
+        cells = self._drawn[1].cells
         row = int((high - y) / (high - low) * (cells.shape[0] - 1))
         cell = int(cells[row, int((x - left) / (right - left) * (cells.shape[1] - 1))])
         columns = len(self.scene_shown.terrain.relief.x)

@@ -38,7 +38,13 @@ class ShortcutsPane(QWidget):
         self.table.setFixedHeight(4 * self.table.verticalHeader().defaultSectionSize() + 12)
         page = QVBoxLayout(self)
         page.setContentsMargins(0, 0, 0, 0)
-        for part in (self.title, self.jumps, self.plot, self.table, Label(ABOUT, "muted", wrap=True)):
+        for part in (
+            self.title,
+            self.jumps,
+            self.plot,
+            self.table,
+            Label(ABOUT, "muted", wrap=True),
+        ):
             page.addWidget(part, part is self.plot)
 
     def show_shortcuts(self, found: Exploration, ways: list[Shortcut]) -> None:
@@ -53,6 +59,8 @@ class ShortcutsPane(QWidget):
         self.title.setText(words.title(found))
         self.jumps.setText(words.jumps(ways))
         colours = [theme().text, *map(theme().cluster, (1, 2, 3))]
-        traces = [Trace(w.name, w.evaluations, w.errors, c) for w, c in zip(ways, colours, strict=True)]
+        traces = [
+            Trace(w.name, w.evaluations, w.errors, c) for w, c in zip(ways, colours, strict=True)
+        ]
         self.plot.show_traces(traces, Scale.over([way.errors for way in ways], is_log=True))
         self.table.show_rows(words.shortcut_table(ways), lambda: words.shortcut_table(ways, True))

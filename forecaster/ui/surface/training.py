@@ -38,7 +38,8 @@ class TrainingPane(QWidget):
         self.title, self.outcome, self.plane = Line(scale=1.2, bold=True), Line(), Line()
         self.relief, self.pinned, self.details = ReliefPlot(), ReliefPlot(), Details()
         self.map = ContourPlot("The surface from above. Click the path to go to an epoch.")
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Epoch")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Epoch")
         self.epoch, self.play = Label(role="muted"), button("Replay", "Play the training again.")
         self.pin = button("Pin", "Keep this surface, to compare it side by side with the next.")
         self.unpin, self.pins = button("Unpin", "Forget the surface that is compared."), Picker()
@@ -51,7 +52,9 @@ class TrainingPane(QWidget):
         self.map.picked.connect(lambda epoch, _: self.slider.setValue(epoch))
         self.slider.valueChanged.connect(self._show_epoch)
         self.slider.sliderPressed.connect(self._pause)
-        self.play.clicked.connect(lambda: self._pause() if self.player.isActive() else self.replay())
+        self.play.clicked.connect(
+            lambda: self._pause() if self.player.isActive() else self.replay()
+        )
         self.player.timeout.connect(self._advance)
         self.pin.clicked.connect(self._pin)
         self.unpin.clicked.connect(self._unpin)
@@ -60,7 +63,9 @@ class TrainingPane(QWidget):
     def _lay_out(self) -> None:
         views = splitter("surfaces", False, {self.pinned: 36, self.relief: 58, self.map: 42})
         self.pinned.hide()
-        self.epoch.setFixedWidth(self.epoch.fontMetrics().horizontalAdvance("Epoch 5,000: 0.000123"))
+        self.epoch.setFixedWidth(
+            self.epoch.fontMetrics().horizontalAdvance("Epoch 5,000: 0.000123")
+        )
         self.pins.setFixedWidth(230)
         row = QHBoxLayout()
         for part in (self.play, self.slider, self.epoch, self.pin, self.pins, self.unpin):
@@ -111,7 +116,9 @@ class TrainingPane(QWidget):
         self._scene = _scene(self.found, [pin] if pin else [])
         if pin:
             title = f"Pinned: {words.captured(pin.projection)}"
-            self.pinned.show_scene(title, _scene(pin, [self.found]), PathMarks(len(pin.path.errors)))
+            self.pinned.show_scene(
+                title, _scene(pin, [self.found]), PathMarks(len(pin.path.errors))
+            )
         self._show_epoch()
 
     def _show_epoch(self) -> None:
@@ -121,7 +128,9 @@ class TrainingPane(QWidget):
         self.epoch.setText(f"Epoch {epoch:,}: {errors[epoch]:.3g}")
         title = f"Error{' (log)' * self.found.is_log}: {words.captured(plane)}"
         self.relief.show_scene(title, self._scene, PathMarks(epoch))
-        self.map.show_scene("Map: {1} against {0}".format(*plane.names), self._scene, PathMarks(epoch))
+        self.map.show_scene(
+            "Map: {1} against {0}".format(*plane.names), self._scene, PathMarks(epoch)
+        )
         self.details.show_epoch(epoch)
 
     def replay(self) -> None:
