@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 Cells = Iterable[Sequence[object]]
-FORMULA = re.compile(r"\s*(?![+-]?[0-9.,]+%?$)[=+@-]")  # but not a signed number
+FORMULA = re.compile(r"\s*(?![+-]?[0-9.,]+([eE][+-]?[0-9]+)?%?$)[=+@-]")  # but not a signed number
 
 
 def delimited(rows: Cells, separator: str) -> str:
@@ -19,6 +19,11 @@ def delimited(rows: Cells, separator: str) -> str:
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
     writer.writerows(map(safe, row) for row in rows)
     return out.getvalue()
+
+
+def csv_file(rows: Cells) -> bytes:
+    """With the mark by which Excel knows UTF-8."""
+    return delimited(rows, ",").encode("utf-8-sig", errors="replace")
 
 
 def aligned(rows: Cells) -> str:

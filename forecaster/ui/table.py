@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from forecaster.report.cells import Cells
+from forecaster.ui.export.files import offer_csv
 from forecaster.ui.text import copy_cells, scaled_font, tooltip
 
 Align = Qt.AlignmentFlag
@@ -36,6 +37,7 @@ class FigureTable(QTableWidget):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(lambda: copy_cells(self.cells()))
         self.addAction(copy)
+        offer_csv(self, lambda: self.cells())
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_rows(self, rows: Cells, cells: Callable[[], Cells]) -> None:

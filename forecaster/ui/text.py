@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import (
     QFont,
+    QFontDatabase,
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
@@ -16,8 +17,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QWidget
 
 from forecaster.report.cells import Cells, delimited
+from forecaster.resources import resource
 
 Field = TypeVar("Field", bound=QWidget)
+
+
+def load_fallback_font() -> None:
+    """So that Japanese names show on a machine without a font for them."""
+    QFontDatabase.addApplicationFont(str(resource("report/fonts/DroidSansFallbackFull.ttf")))
 
 
 def scaled_font(scale: float, bold: bool = False) -> QFont:

@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from forecaster.report import palette
+
 CHOICES = ("System", "Light", "Dark")
 
 
@@ -20,18 +22,15 @@ class Theme:
     accent: str
     warning: str
     error: str
-    # Okabe and Ito's colours, then Tol's, which stay apart for colour-blind readers.
     clusters: str
 
     def cluster(self, cluster_id: int) -> str:
-        colours = self.clusters.split()
-        return colours[(cluster_id - 1) % len(colours)]
+        return palette.cluster_colour(cluster_id, self.clusters)
 
 
 LIGHT = Theme(
-    *("#f2f4f7", "#ffffff", "#d5dae1", "#1b222c", "#5d6877", "#1560bd", "#8a5a00", "#b3261e"),
-    "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 "
-    "#332288 #999933 #882255 #44aa99 #aa4499 #8c6d31",
+    *(palette.GROUND, palette.PAPER, palette.RULE, palette.INK, palette.MUTED),
+    *(palette.ACCENT, palette.WARNING, palette.ERROR, palette.CLUSTERS),
 )
 DARK = Theme(
     *("#14181e", "#1c222b", "#343d4a", "#e4e8ee", "#98a3b3", "#62a8f5", "#e9b44c", "#f28b82"),
@@ -58,17 +57,14 @@ def blend(colour: str, share: float) -> QColor:
 
 @lru_cache(maxsize=1000)
 def _blended(colour: str, ground: str, share: float) -> QColor:
-    front, back = QColor(colour), QColor(ground)
-    parts = ((front.red(), back.red()), (front.green(), back.green()), (front.blue(), back.blue()))
-    red, green, blue = (round(share * a + (1 - share) * b) for a, b in parts)
-    return QColor(red, green, blue)
+    return QColor(palette.mixed(colour, share, ground))
 
 
 def apply_theme(choice: str) -> None:
     global _current
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = t = DARK if choice == "Dark" or (choice == "System" and system_is_dark) else LIGHT
-    role, palette = QPalette.ColorRole, QPalette(QColor(t.panel), QColor(t.window))
+    role, colours = QPalette.ColorRole, QPalette(QColor(t.panel), QColor(t.window))
     for colour, roles in (
         (t.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (t.panel, (role.Base, role.AlternateBase, role.ToolTipBase, role.HighlightedText)),
@@ -76,10 +72,10 @@ def apply_theme(choice: str) -> None:
         (t.muted, (role.PlaceholderText,)),
     ):
         for each in roles:
-            palette.setColor(each, QColor(colour))
+            colours.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, blend(t.muted, 0.6))
-    QApplication.setPalette(palette)
+        colours.setColor(QPalette.ColorGroup.Disabled, each, blend(t.muted, 0.6))
+    QApplication.setPalette(colours)
 
 
 def style_sheet() -> str:
@@ -97,8 +93,10 @@ def style_sheet() -> str:
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
     QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
                  background: {t.panel}; color: {t.text}; placeholder-text-color: {t.muted}; }}
+    QPlainTextEdit {{ border: 1px solid {t.line}; border-radius: 3px; background: {t.panel};
+                      color: {t.text}; placeholder-text-color: {t.muted}; }}
     QLineEdit:disabled {{ color: {t.line}; background: transparent; }}
-    QLineEdit:focus {{ border-color: {t.accent}; }}
+    QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
     QFrame[role="question"] {{ border: 1px solid {t.warning}; border-radius: 4px;
                                background: {blend(t.warning, 0.1).name()}; }}
     QListView {{ border: 1px solid {t.line}; background: {t.panel}; }}

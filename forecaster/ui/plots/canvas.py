@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from forecaster.model.network import Floats
 from forecaster.ui.theme import theme
@@ -79,6 +79,10 @@ class Canvas:
         lines.resize(len(x) // 2)
         ends = lines.ndarray().reshape(-1, 2)
         ends[:, 0], ends[:, 1] = x, y
+        if self.painter.paintEngine().type() != QPaintEngine.Type.Raster:  # an SVG or a PDF
+            self.painter.setPen(_pen(colour, width))
+            self.painter.drawLines(*lines.drawargs())
+            return
         self.painter.setPen(_pen(colour, 0))
         ratio = self.painter.device().devicePixelRatio()
         # One pixel wide, Qt draws without stroking, so wider lines are drawn as several.

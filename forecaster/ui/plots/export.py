@@ -1,50 +1,72 @@
 """A plot's own menu: copy it or save it, as a picture or as data."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QMenu
 
-from forecaster.report.cells import Cells, delimited
+from forecaster.report.cells import Cells, csv_file
+from forecaster.ui.export.files import ask_and_save
 from forecaster.ui.text import copy_cells
 
-FILTERS = {"PNG picture (*.png)": "png", "CSV data (*.csv)": "csv"}
+KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing", ".csv": "CSV data"}
+SHARPNESS = 3  # pixels of a saved picture, for each on the screen
 
 
 def plot_menu(
-    plot: QWidget, title: str, cells: Callable[[], Cells], frame: Callable[[], None]
+    plot: QGraphicsView, title: str, cells: Callable[[], Cells], frame: Callable[[], None]
 ) -> QMenu:
+    def made(suffix: str) -> bytes:
+        return csv_file(cells()) if suffix == ".csv" else picture_of(plot, suffix)
+
     menu = QMenu(plot)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.addAction("Copy image", lambda: QGuiApplication.clipboard().setPixmap(plot.grab()))
     menu.addAction("Copy data", lambda: copy_cells(cells()))
-    menu.addAction("Save…", lambda: _ask_and_save(plot, title, cells))
+    menu.addAction("Save…", partial(ask_and_save, plot, title, KINDS, made))
     menu.addSeparator()
     menu.addAction("Reset zoom", frame)
     return menu
 
 
-def _ask_and_save(plot: QWidget, title: str, cells: Callable[[], Cells]) -> None:
-    dialog = QFileDialog(plot, f"Save {title}", filter=";;".join(FILTERS))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    # The dialog adds the suffix itself, so that it asks before it replaces that file.
-    dialog.setDefaultSuffix("png")
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(FILTERS[chosen]))
-    dialog.fileSelected.connect(lambda name: _save(plot, Path(name), cells))
-    dialog.open()
+def picture_of(plot: QGraphicsView, suffix: str) -> bytes:
+    """As it stands in the window."""
+    out, size, dpi = QBuffer(), plot.viewport().size(), plot.logicalDpiX()
+    out.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix == ".svg":
+        from PySide6.QtSvg import QSvgGenerator
+
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default has no clipping
+        drawing.setOutputDevice(out)
+        drawing.setSize(size)
+        drawing.setViewBox(plot.viewport().rect())
+        drawing.setResolution(dpi)
+        drawing.setTitle(plot.accessibleName())
+        _paint(plot, drawing)
+    elif suffix == ".pdf":
+        page = QPdfWriter(out)
+        page.setResolution(dpi)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        page.setPageSize(QPageSize(QSizeF(size) * 72 / dpi, QPageSize.Unit.Point, "", exactly))
+        page.setPageMargins(QMarginsF())
+        _paint(plot, page)
+    else:
+        image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(SHARPNESS)
+        _paint(plot, image)
+        image.save(out, "PNG")  # type: ignore[call-overload]
+    return bytes(out.data().data())
 
 
-def _save(plot: QWidget, path: Path, cells: Callable[[], Cells]) -> None:
-    try:
-        if path.suffix.lower() == ".csv":
-            path.write_text(delimited(cells(), ","), "utf-8-sig")
-        elif not plot.grab().save(str(path)):
-            raise OSError(0, "choose a folder that you may write to, and a .png or .csv name")
-    except OSError as error:
-        text = f"{path.name} could not be saved: {error.strerror}."
-        box = QMessageBox(QMessageBox.Icon.Warning, "Save", text, parent=plot)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.open()
+def _paint(plot: QGraphicsView, device: QPaintDevice) -> None:
+    """Without the items' caches, which would be pasted in as pixels."""
+    caches = {item: item.cacheMode() for item in plot.items()}
+    for item in caches:
+        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    with QPainter(device) as painter:
+        whole = plot.viewport().rect()
+        QGraphicsView.render(plot, painter, QRectF(whole), whole)
+    for item, mode in caches.items():
+        item.setCacheMode(mode)

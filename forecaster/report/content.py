@@ -1,0 +1,157 @@
+"""What a report says, apart from any format: sections of sentences, tables and charts.
+
+Every string is plain text. No writer takes any of it as markup or as a formula.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from forecaster.errors import ForecasterError
+from forecaster.report.figures import day
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}  # mm
+
+
+@dataclass(frozen=True)
+class Number:
+    """A table's cell that prints rounded, and is exact in a workbook."""
+
+    value: float
+    decimals: int
+    unit: str = ""
+    signed: bool = False
+
+    def __str__(self) -> str:
+        number = f"{self.value:{'+' * self.signed}z.{self.decimals}f}"
+        return f"{number}\N{NO-BREAK SPACE}{self.unit}".strip()
+
+
+def written(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, date):
+        return day(cell)
+    return "" if cell is None else f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["body", "lead", "heading", "note", "comment", "warning"] = "body"
+    label: str = ""  # in bold, before the text
+
+
+@dataclass(frozen=True)
+class Command:
+    """For a fact. `lines` say the same as `text`, and are short enough for a page."""
+
+    text: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    title: str
+    pairs: Sequence[tuple[str, str | Command]]
+    small: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Cells are text, dates, numbers, `Number`s, booleans or None. The first row is the header."""
+
+    title: str
+    rows: Sequence[Sequence[object]]
+    exact: Sequence[Sequence[object]] | None = None  # for a workbook, where `rows` are rounded text
+    note: str = ""
+    text_columns: int = 1  # from the left; the others align right
+    strong: Sequence[int] = ()  # rows in bold, the header being 0
+    swatches: Sequence[str] = ()  # a colour before each row under the header
+    printed: bool = True  # else it is for workbooks only
+
+
+class Key(NamedTuple):
+    text: str
+    colour: str
+    mark: Literal["line", "dashes", "fill", "dot"] = "line"
+
+
+class Plotted(NamedTuple):
+    """Columns of a table against its first, which a workbook draws as a chart of its own."""
+
+    table: Table
+    colours: dict[int, str]  # by column
+    kind: Literal["lines", "dots", "bars"] = "lines"
+    x: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`draw` fills an empty figure. The writers set the title, keys and note round it."""
+
+    title: str
+    draw: Callable[[Figure], None]
+    height: float = 45  # mm; a PDF stretches it somewhat, to fill the page
+    keys: Sequence[Key] = ()
+    note: str = ""
+    plotted: Plotted | None = None  # without it, a workbook gets a picture
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """Columns of blocks, side by side."""
+
+    columns: Sequence[Sequence[Block]]
+    shares: Sequence[float] = ()  # of the width; equal by default
+
+    @property
+    def widths(self) -> list[float]:
+        shares = self.shares or [1] * len(self.columns)
+        return [share / sum(shares) for share in shares]
+
+
+Block = Text | Facts | Table | Chart | Row
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """A new page, or a sheet of this name. The first stands under the report's own title."""
+
+    title: str
+    blocks: Sequence[Block]
+    printed: bool = True  # else it is for workbooks only
+
+
+@dataclass(frozen=True)
+class Stationery:
+    paper: str = "A4"
+    logo: str = ""  # a picture's path
+    landscape: bool = False
+
+    def __post_init__(self) -> None:
+        if self.paper not in PAPERS:
+            raise ForecasterError(f"The paper must be {' or '.join(PAPERS)}.", "paper")
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+    footer: str = ""
+    stationery: Stationery = field(default_factory=Stationery)
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Text | Facts | Table | Chart]:
+    for block in blocks:
+        if isinstance(block, Row):
+            yield from flattened(each for column in block.columns for each in column)
+        else:
+            yield block

@@ -1,0 +1,50 @@
+"""Reports from Python."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import for_any_origin
+from forecaster.errors import ForecasterError
+from forecaster.report.content import Stationery
+from forecaster.report.pack import describe, pages_named
+from forecaster.report.pack.subject import Subject
+from forecaster.report.saving import Originals
+from forecaster.report.writers import format_of, write
+
+
+def write_report(
+    result: Forecast,
+    path: str | Path,
+    *,
+    backtest: Backtest | None = None,
+    pages: str | Collection[str] = (),
+    title: str = "",
+    comment: str = "",
+    reason: str = "",
+    logo: str | Path = "",
+    paper: str = "A4",
+) -> None:
+    """Write what `forecast` gave as .pdf, .xlsx or .html. The options are `forecaster report`'s."""
+    if not isinstance(result, Forecast):
+        raise ForecasterError("Give the result of forecast.")
+    if backtest and not _is_record_of(backtest, result):
+        raise ForecasterError(
+            "The backtest is of another series or other settings. Give both the same."
+        )
+    format_of(target := Path(path))
+    subject = Subject(result, backtest=backtest, heading=title, comment=comment, reason=reason)
+    report = describe(subject, pages_named(pages), Stationery(paper, str(logo)))
+    write(report, target, Originals([str(logo)]))
+
+
+def _is_record_of(backtest: Backtest, forecast: Forecast) -> bool:
+    """Each call reads its series anew, and a backtest cuts that at its as-of date."""
+    series, tested = forecast.run.series, backtest.series
+    is_same = np.array_equal(series.values[: len(tested.values)], tested.values)
+    settings = for_any_origin(series, forecast.run.settings)
+    return is_same and replace(backtest, series=series).is_for(series, settings)

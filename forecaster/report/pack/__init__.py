@@ -1,0 +1,68 @@
+"""A forecast's report: page one, and the further pages that the user asks for."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.report.content import Report, Section, Stationery
+from forecaster.report.pack.subject import Subject
+
+# The further pages in their order, and what each has.
+PAGES = {
+    "outlook": "Forecasts for other dates, the odds of steps, and what moves the forecast.",
+    "clusters": "The dendrogram, the cluster table and each network's forecast.",
+    "backtest": "The verdict, past ranges and outcomes, and the scores.",
+    "data": "The series, your corrections, and what deserves a look.",
+    "method": "How the forecast is made, and every setting.",
+}
+
+
+def pages_named(names: str | Collection[str]) -> list[str]:
+    words = names.lower().replace(",", " ").split() if isinstance(names, str) else list(names)
+    if unknown := [word for word in words if word not in (*PAGES, "all")]:
+        raise ForecasterError(
+            f"There is no page {unknown[0]}. Give all, or some of {', '.join(PAGES)}."
+        )
+    return [name for name in PAGES if name in words or "all" in words]
+
+
+def describe(
+    subject: Subject,
+    pages: Collection[str] = (),
+    stationery: Stationery | None = None,
+    workers: Workers | None = None,
+    more: Sequence[Section] = (),
+) -> Report:
+    """`more` sections follow the further pages. A workbook always has the backtest's sheet."""
+    from forecaster.analysis.fan import fan
+    from forecaster.report.pack import audit, charts, front
+    from forecaster.report.pack import pages as further
+    from forecaster.report.pack.backtest import backtest_blocks
+
+    team, run = workers or Workers(), subject.forecast.run
+    _ = subject.forecast.model  # refuses a selection that is too small for a range
+    subject = replace(subject, ribs=subject.ribs or fan(run, team))
+    densities = charts.density_chart(subject, "outcome"), charts.density_chart(subject, "model")
+    makers = {
+        "outlook": lambda: further.outlook_blocks(subject),
+        "clusters": lambda: further.cluster_blocks(subject, team),
+        "backtest": lambda: backtest_blocks(subject),
+        "data": lambda: further.data_blocks(subject),
+        "method": lambda: further.method_blocks(subject),
+    }
+    printed = set(pages) - (set() if subject.backtest else {"backtest"})
+    sections = [
+        front.front_page(subject, *densities),
+        *(
+            Section(name.capitalize(), makers[name](), name in printed)
+            for name in PAGES
+            if name in pages or name == "backtest"
+        ),
+        *more,
+        *further.sheets(subject, *densities),
+    ]
+    title = subject.heading.strip() or run.series.name
+    return Report(
+        title, front.subtitle(subject), sections, audit.imprint(), stationery or Stationery()
+    )

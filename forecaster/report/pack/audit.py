@@ -1,0 +1,72 @@
+"""The audit trail: all that a reader needs to check a forecast, or to make it again."""
+
+from collections.abc import Iterator
+from datetime import date
+from importlib.metadata import version
+
+from forecaster.analysis.kinds import Days
+from forecaster.analysis.run import Run
+from forecaster.analysis.settings import DECLARED
+from forecaster.report.content import Command, Facts, Table, written
+from forecaster.report.figures import counted, day
+from forecaster.report.pack import origins
+from forecaster.report.pack.command import forecast_command
+from forecaster.report.pack.subject import Subject
+
+
+def imprint() -> str:
+    return f"Forecaster {version('forecaster')}, {day(date.today())}"
+
+
+def _used(run: Run, in_full: bool) -> Iterator[tuple[str, object, str]]:
+    """Each setting that has a value: its label, that value and its meaning."""
+    used = run.settings_used
+    for name, about in DECLARED.items():
+        value = getattr(used, name)
+        if value is None or value == ():
+            continue
+        if isinstance(about.kind, Days) and not in_full:
+            value = counted(len(value), "date")
+        elif not isinstance(value, bool | int | date):
+            value = about.kind.write(value)
+        yield about.label, value, about.help
+
+
+def settings_table(run: Run, printed: bool) -> Table:
+    rows = [("Setting", "Value", "Meaning"), *_used(run, in_full=not printed)]
+    return Table("Settings, as used", rows, text_columns=3)
+
+
+def data_facts(subject: Subject) -> list[tuple[str, str | Command]]:
+    run, dataset = subject.forecast.run, subject.dataset
+    known = run.series.part(slice(run.origin.position + 1))
+    sources, changes = "A series given in Python.", ""
+    if dataset:
+        sources = " ".join(
+            f"{origins.public(source).description}, SHA-256 {origins.fingerprint(content)}."
+            for source, content in zip(dataset.recipe.sources, dataset.contents, strict=True)
+        )
+        if count := len(dataset.recipe.edits) + len(dataset.recipe.rescales):
+            changes = f" The author made {counted(count, 'correction')} to the data."
+    series = (
+        f"{run.series.name}: {counted(len(known.values), 'value')} up to the as-of date, "
+        f"{day(run.origin.as_of)}, with fingerprint {origins.series_fingerprint(known)}.{changes}"
+    )
+    return [("Source", f"{sources} {subject.note}".strip()), ("Series", series)]
+
+
+def trail(subject: Subject) -> Facts:
+    forecast, run = subject.forecast, subject.forecast.run
+    used = _used(run, in_full=False)
+    settings = "; ".join(f"{label.lower()} {written(value)}" for label, value, _ in used)
+    selection = (
+        f"{'Manual' if subject.is_manual else 'Automatic'}: {forecast.kept_count:,} of "
+        f"{run.tree.members:,} networks. Seed {run.settings.seed}. {imprint()}."
+    )
+    pairs = [
+        *data_facts(subject),
+        ("Selection", selection),
+        ("Settings", f"{settings[0].upper()}{settings[1:]}."),
+        ("Reproduce", forecast_command(forecast, subject.dataset)),
+    ]
+    return Facts("Audit trail", pairs, small=True)

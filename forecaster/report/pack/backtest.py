@@ -1,0 +1,107 @@
+"""The backtest's page: the verdict, then the evidence."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from forecaster.analysis.backtest import MODELS, Backtest
+from forecaster.analysis.scores import held, range_of, ranks
+from forecaster.report import track
+from forecaster.report.content import Block, Chart, Facts, Key, Number, Plotted, Row, Table, Text
+from forecaster.report.drawing import chart_of, plain_axes
+from forecaster.report.figures import Figures
+from forecaster.report.pack.charts import BANDS
+from forecaster.report.pack.command import backtest_command
+from forecaster.report.pack.subject import Subject
+from forecaster.report.palette import ACCENT, ERROR, INK, MODEL_COLOURS, cluster_colour, mixed
+
+SCORES = (
+    "CRPS is the mean distance of the whole density from the outcome; lower is better. Our gain is "
+    "how much lower the kept networks' is, and p the chance of that if neither were better. Held "
+    "and Width are of the central ranges."
+)
+
+
+def _bands(backtest: Backtest, figures: Figures) -> Chart:
+    due = np.array([step.outcome.moment for step in backtest.scored if step.outcome])
+    quantiles, actual = (
+        figures.factor * backtest.quantiles("kept"),
+        figures.factor * backtest.actual,
+    )
+    missed = ~held(quantiles, actual, 0.9)
+
+    def draw(figure: Figure) -> None:
+        axes = plain_axes(figure, dated=isinstance(due[0], date))
+        for coverage in (0.9, 0.5):  # as bars: there is no forecast for the days between
+            width = min(5, 400 / len(due))
+            axes.vlines(due, *range_of(quantiles, coverage), color=BANDS[coverage], linewidth=width)
+        axes.plot(due, actual, color=INK, linewidth=0.7)
+        axes.plot(due[missed], actual[missed], "o", color=ERROR, markersize=2.2)
+        axes.margins(x=0.01)
+
+    keys = [Key("50 %", BANDS[0.5], "fill"), Key("90 %", BANDS[0.9], "fill"), Key("outcome", INK)]
+    keys.append(Key("outside the 90 % range", ERROR, "dot"))
+    title = figures.titled("Ranges and outcomes")
+    levels = np.column_stack([actual, *range_of(quantiles, 0.9)]).tolist()
+    rows = [[at, *each] for at, each in zip(due.tolist(), levels, strict=True)]
+    table = Table(title, [["Date", "Outcome", "5 %", "95 %"], *rows])
+    colours = {1: INK, 2: BANDS[0.5], 3: BANDS[0.5]}
+    return Chart(title, draw, 50, keys, plotted=Plotted(table, colours))
+
+
+def _gains(backtest: Backtest, figures: Figures) -> Chart:
+    rivals, ours = [model for model in backtest.scores if model != "kept"], backtest.losses("kept")
+    gains = figures.difference_factor * np.cumsum(
+        [backtest.losses(m) - ours for m in rivals], axis=1
+    )
+    rows = [
+        [s.origin.as_of, *each] for s, each in zip(backtest.scored, gains.T.tolist(), strict=True)
+    ]
+    title = figures.titled("Summed gain in CRPS", of_differences=True)
+    table = Table(title, [["Origin", *(f"over {MODELS[m].lower()}" for m in rivals)], *rows])
+    colours = {at: cluster_colour(MODEL_COLOURS.get(m, 5)) for at, m in enumerate(rivals, 1)}
+    return chart_of(
+        title, Plotted(table, colours), 40, "Where a line rises, the kept networks did better."
+    )
+
+
+def _ranks(backtest: Backtest) -> Chart:
+    fell = ranks(backtest.quantiles("kept"), backtest.actual)
+    shares = 100 * np.histogram(fell, 10, (0, 1))[0] / len(fell)
+    rows = [[tenth, Number(share, 1)] for tenth, share in enumerate(shares.tolist(), 1)]
+    title = "Outcomes by tenth of the forecast, %"
+    table = Table(title, [["Tenth", "share of outcomes"], *rows])
+    note = "10 % each is right. Tall ends mean too narrow."
+    return chart_of(title, Plotted(table, {1: mixed(ACCENT, 0.55)}, "bars"), 40, note)
+
+
+def backtest_blocks(subject: Subject) -> list[Block]:
+    if not (backtest := subject.backtest):
+        return [Text("No backtest of these settings has been run.", label="Not backtested.")]
+    figures = Figures.for_reading(backtest.series, backtest.scores["kept"].rmse)
+    answers = [
+        (j.question, f"{j.answer.capitalize()}: {j.detail}.") for j in track.judgements(backtest)
+    ]
+    scores = Table(
+        "Scores",
+        list(track.score_table(backtest, figures)),
+        list(track.score_table(backtest, None)),
+        SCORES,
+        strong=[1],
+    )
+    origins = Table("Each origin, in the series' own unit", list(track.origin_table(backtest)))
+    return [
+        Text(
+            f"{track.extent(backtest)}. At each, the whole forecast was made again from what was "
+            "known that day, with the automatic selection."
+        ),
+        *(Text(each, "warning") for each in track.caveats(backtest, subject.search)),
+        Facts("Verdict", answers),
+        _bands(backtest, figures),
+        Row([[_gains(backtest, figures)], [_ranks(backtest)]], (62, 38)),
+        scores,
+        Facts("", [("Reproduce", backtest_command(backtest, subject.dataset))], small=True),
+        replace(origins, printed=False),
+    ]

@@ -1,0 +1,110 @@
+"""Page one, which stands by itself."""
+
+import math
+from collections.abc import Iterator
+from datetime import date
+
+from forecaster.report import track
+from forecaster.report.content import Block, Chart, Number, Row, Section, Table, Text
+from forecaster.report.figures import chance, on
+from forecaster.report.outlook import PERCENTS
+from forecaster.report.pack import audit, charts
+from forecaster.report.pack.origins import reading_notes
+from forecaster.report.pack.subject import Subject
+from forecaster.report.words import age, verdict, warnings
+
+SHARES = (62, 38)
+KINDS = {"outcome": "Outcome", "model": "Model"}
+
+
+def sentence(subject: Subject) -> str:
+    run, figures, outcome = subject.forecast.run, subject.figures, subject.forecast.outcome.kept
+    threshold = figures.rounded(run.last_value) if subject.threshold is None else subject.threshold
+    above = figures.level(
+        threshold, 0 if math.isclose(threshold, figures.rounded(threshold)) else 2
+    )
+    return (
+        f"The median forecast {on(run.origin.target_date).replace('on ', 'for ')} is "
+        f"{figures.level(outcome.median)}, with a 90\N{NO-BREAK SPACE}% range of "
+        f"{figures.range(*outcome.interval())}. The chance of being above "
+        f"{above} is {chance(outcome.chance_above(threshold))}."
+    )
+
+
+def subtitle(subject: Subject) -> str:
+    run = subject.forecast.run
+    last = f"{subject.figures.level(run.last_value)} {on(run.origin.as_of)}"
+    start = f"{run.series.name}, from" if subject.heading.strip() else "Forecast from"
+    return f"{start} {last} · {age(run, date.today())}"
+
+
+def _overruling(subject: Subject) -> Text:
+    forecast, automatic, figures = subject.forecast, subject.automatic, subject.figures
+    outcome, reason = automatic.outcome.kept, subject.reason.strip()
+    ends = figures.range(*outcome.interval())
+    return Text(
+        f"The author kept {forecast.kept_count:,} of {forecast.run.tree.members:,} networks. The "
+        f"automatic selection keeps {automatic.kept_count:,}, for a median of "
+        f"{figures.level(outcome.median)} and a 90 % range of {ends}. "
+        + (f"The author's reason: {reason}" if reason else "No reason was given."),
+        "warning",
+        "Manual selection.",
+    )
+
+
+def quantile_table(subject: Subject) -> Table:
+    figures = subject.figures
+    header = ["", *("Median" if each == 50 else f"{each} %" for each in PERCENTS), "St. dev."]
+    rows: list[list[object]] = [list(header)]
+    for kind, title in KINDS.items():
+        decimals = figures.decimals + (kind == "model")
+        for name, forecast in subject.selections.items():
+            density = getattr(forecast, kind).kept
+            levels = [
+                *density.quantile([each / 100 for each in PERCENTS]),
+                density.standard_deviation,
+            ]
+            numbers = (Number(figures.factor * float(level), decimals) for level in levels)
+            rows.append([f"{title}, {name} ({forecast.kept_count:,})", *numbers])
+    note = (
+        "Outcome says where the value may be on the day; take ranges and odds from it. Model says "
+        "only how well the networks agree. In brackets: the number of networks."
+    )
+    title = figures.titled(f"Quantiles {on(subject.forecast.run.origin.target_date)}")
+    return Table(title, rows, note=note, strong=[1])
+
+
+def _track_record(subject: Subject) -> Iterator[Text]:
+    yield Text("Track record", "heading")
+    if not (backtest := subject.backtest):
+        yield Text("Nothing shows yet whether such ranges have held.", label="Not backtested.")
+        return
+    for each in track.judgements(backtest):
+        yield Text(f"{each.answer}.", label=f"{each.question}:")
+    notes = [f"{track.extent(backtest)}.", *track.caveats(backtest, subject.search)]
+    notes += ["It is the record of the automatic selection."] * subject.is_manual
+    yield Text(" ".join(notes), "note")
+
+
+def front_page(subject: Subject, outcome: Chart, model: Chart) -> Section:
+    run = subject.forecast.run
+    blocks: list[Block] = [Text(sentence(subject), "lead")]
+    if comment := subject.comment.strip():
+        blocks.append(Text(comment, "comment"))
+    if subject.is_manual:
+        blocks.append(_overruling(subject))
+    notes = [
+        n for n in reading_notes(subject.dataset, run.series) if n not in run.series.edit_notes
+    ]
+    more = [f"Reading the data gave {len(notes) - 1} more such notes."] * bool(notes[1:])
+    if cautions := [*warnings(run), *notes[:1], *more]:
+        blocks.append(Text(" ".join(cautions), "warning", "Caution."))
+    found = Text(verdict(subject.automatic, subject.figures), "note", "Automatic selection:")
+    blocks += [
+        Row([[charts.fan_chart(subject)], [outcome]], SHARES),
+        Row([[charts.dendrogram(subject)], [model]], SHARES),
+        found,
+        Row([[quantile_table(subject)], list(_track_record(subject))], SHARES),
+        audit.trail(subject),
+    ]
+    return Section("Forecast", blocks)

@@ -1,0 +1,71 @@
+"""Where the data came from, in terms that may be mailed: no folder, and no secret of a link."""
+
+import hashlib
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from forecaster.data.dataset import Dataset
+from forecaster.data.grid import printable
+from forecaster.data.recipe import Recipe, Source
+from forecaster.data.series import Series
+from forecaster.data.sources import link_of, title_of
+
+TABLE_FILE = re.compile(r".+\.(csv|tsv|txt|xlsx?|ods|json|zip)", re.IGNORECASE)
+
+
+class Public(NamedTuple):
+    location: str  # for a command
+    description: str
+
+
+def public(source: Source) -> Public:
+    """A key may be anywhere in a link, so only its host and a plain file name are told."""
+    title = title_of(source)
+    if source.text is not None or source.location == "-":
+        name = re.sub(r"[/\\]", " ", title) + ".txt"
+        return Public(name, f"{title} (for the command, save it as {name})")
+    if source.location.lower().startswith("fred:"):
+        return Public(f"fred:{title}", f"FRED series {title}")
+    if link_of(source.location):
+        parts = urlsplit(source.location)
+        name = printable(unquote(PurePosixPath(parts.path).name))
+        name = name if TABLE_FILE.fullmatch(name) else "download"
+        return Public(name, f"A link to {parts.hostname} (for the command, save it as {name})")
+    name = re.split(r"[/\\]", source.location)[-1]  # a project may come from another system
+    return Public("./" * name.startswith(("-", "~")) + name, printable(name))
+
+
+def public_recipe(recipe: Recipe) -> Recipe:
+    """For files in the current folder. One whose name is taken is in a folder of its number."""
+    sources: list[Source] = []
+    named: dict[str, tuple[str, str | None]] = {}
+    for number, source in enumerate(recipe.sources, 1):
+        name, identity = public(source).location, (source.location, source.text)
+        is_taken = named.setdefault(name, identity) != identity and not name.startswith("fred:")
+        sources.append(replace(source, location=f"{number}/" * is_taken + name, text=None))
+    return replace(recipe, sources=tuple(sources))
+
+
+def reading_notes(dataset: Dataset | None, series: Series) -> list[str]:
+    """What reading had to say. It calls a link by a title, which may be its key."""
+    notes = [*series.warnings, *(dataset.table.warnings if dataset else ())]
+    for source in dataset.recipe.sources if dataset else ():
+        if source.text is None and link_of(source.location):
+            notes = [
+                n.replace(f"{title_of(source)}: ", f"{public(source).location}: ") for n in notes
+            ]
+    return list(dict.fromkeys(notes))
+
+
+def fingerprint(content: bytes) -> str:
+    """The start of what `sha256sum` prints."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def series_fingerprint(series: Series) -> str:
+    """Of lines such as `1993-05-21,3.07`, so that it does not depend on the file's layout."""
+    lines = (f"{series.name_of(at)},{value!r}\n" for at, value in enumerate(series.values.tolist()))
+    return fingerprint("".join(lines).encode())

@@ -1,0 +1,189 @@
+"""The further pages, and the sheets that only a workbook has."""
+
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from forecaster.analysis.origin import moment_of
+from forecaster.analysis.readings import influences
+from forecaster.analysis.run import optima
+from forecaster.analysis.scores import LEVELS
+from forecaster.analysis.workers import Workers
+from forecaster.data.findings import findings_of
+from forecaster.report.clusters import COLUMNS, cluster_cells, cluster_table
+from forecaster.report.content import (
+    Block,
+    Chart,
+    Facts,
+    Key,
+    Number,
+    Plotted,
+    Row,
+    Section,
+    Table,
+    Text,
+)
+from forecaster.report.drawing import chart_of, plain_axes
+from forecaster.report.figures import counted
+from forecaster.report.outlook import fan_table, odds_table
+from forecaster.report.pack import audit, charts
+from forecaster.report.pack.front import KINDS
+from forecaster.report.pack.origins import reading_notes
+from forecaster.report.pack.subject import Subject
+from forecaster.report.palette import ACCENT, INK, MUTED, cluster_colour, mixed
+
+MOST_LISTED = 40  # findings or corrections on a page
+METHOD = {
+    "Fitting.": "Small neural networks forecast the series directly at the horizon, from its own "
+    "past and any further inputs. Each is fitted to its own resample of the history, drawn in "
+    "blocks, from its own random start. Nothing dated after the as-of date is used.",
+    "Selection.": "A fit is stuck if a restart from the best fit clearly beats it on its own "
+    "resample. The networks are clustered by the distance between their weights, allowing for "
+    "every symmetry. The automatic selection drops clusters of mostly stuck fits, and keeps "
+    "everything where the clusters do not set those apart.",
+    "Two densities.": "Model uncertainty is the spread of the kept networks' forecasts. The "
+    "outcome adds errors made out of sample, rescaled to present volatility, and is far wider. "
+    "Ranges and odds come from the outcome alone. They take past errors as a guide to future "
+    "ones.",
+}
+
+
+def outlook_blocks(subject: Subject) -> list[Block]:
+    forecast, figures, ribs = subject.forecast, subject.figures, subject.ribs
+    dates = Table(
+        figures.titled("Outcome at each date"),
+        list(fan_table(forecast, ribs, figures)),
+        list(fan_table(forecast, ribs, figures, as_text=False)),
+        "Each date has a direct forecast of its own. Away from the horizon it rests on fewer "
+        "networks, selected automatically.",
+        text_columns=2,
+    )
+    blocks: list[Block] = [dates]
+    if odds := list(odds_table(forecast, figures)):
+        blocks.append(
+            Table("Odds of a step", odds, list(odds_table(forecast, figures, as_text=False)))
+        )
+    found, scale = influences(forecast), figures.difference_factor
+    title = figures.titled("What moves the forecast", of_differences=True)
+    own = next(iter(found))[0]
+    lags = [
+        [name.removeprefix("lag "), scale * x]
+        for (s, name), x in found.items()
+        if name and s == own
+    ]
+    note = "How far each lag's value at the as-of date moves the forecast, against a usual value."
+    plotted = Plotted(
+        Table(title, [["Lag", "by lag of the series itself"], *lags]),
+        {1: mixed(ACCENT, 0.55)},
+        "bars",
+    )
+    totals = [
+        [source, Number(scale * moves, 1, figures.difference_unit, signed=True)]
+        for (source, name), moves in found.items()
+        if not name
+    ]
+    return [
+        *blocks,
+        chart_of(title, plotted, 36, note),
+        Table("Each input in all", [["Input", "Moves the forecast by"], *totals]),
+    ]
+
+
+def cluster_blocks(subject: Subject, workers: Workers) -> list[Block]:
+    forecast, figures = subject.forecast, subject.figures
+    best = [cluster.representative for cluster in forecast.clusters]
+    bars = dict(zip(best, optima(forecast.run, best, workers), strict=True))
+    kept = ["Kept", *(f"{cluster.kept:,}" for cluster in forecast.clusters)]
+    rows = zip(cluster_table(forecast, figures, bars), kept, strict=True)
+    table = Table(
+        counted(len(best), "cluster"),
+        [[*row, count] for row, count in rows],
+        list(cluster_cells(forecast, figures, bars)),
+        " ".join(f"{title}: {about}" for title, _, about in COLUMNS[2:]),
+        strong=[cluster.id for cluster in forecast.clusters if cluster.kept],
+        swatches=[cluster_colour(cluster.id) for cluster in forecast.clusters],
+    )
+    members = replace(charts.members_chart(subject), plotted=None)  # for its colours
+    return [charts.dendrogram(subject, 55), table, members]
+
+
+def _history(subject: Subject) -> Chart:
+    run = subject.forecast.run
+    known = run.series.part(slice(run.origin.position + 1))
+    moments = np.arange(1, len(known.values) + 1) if known.dates is None else known.dates
+    levels, faint = subject.figures.factor * known.values, mixed(MUTED, 0.5)
+
+    def draw(figure: Figure) -> None:
+        axes = plain_axes(figure, dated=known.dates is not None)
+        for part, colour in ((slice(run.fitted.start + 1), faint), (run.fitted, INK)):
+            axes.plot(moments[part], levels[part], color=colour, linewidth=0.6)
+        axes.margins(x=0.01)
+
+    keys = [Key("fitted", INK), *[Key("not fitted", faint)] * bool(run.fitted.start)]
+    return Chart(subject.figures.titled("The series up to the as-of date"), draw, 45, keys)
+
+
+def _listed(title: str, header: list[object], rows: list[list[object]]) -> list[Block]:
+    if not rows:
+        return [Text(title, "heading"), Text("None.")]
+    note = f"The latest {MOST_LISTED} of {len(rows):,}." * (len(rows) > MOST_LISTED)
+    return [Table(title, [header, *rows[-MOST_LISTED:]], note=note, text_columns=len(header))]
+
+
+def data_blocks(subject: Subject) -> list[Block]:
+    run, dataset = subject.forecast.run, subject.dataset
+    findings: list[list[object]] = [
+        [moment_of(run.series, each.first), each.sort, each.message]
+        for each in findings_of(run.series.part(slice(run.origin.position + 1)))
+    ]
+    changes: list[list[object]] = []
+    if dataset:
+        changes += [
+            [r.series, f"Multiplied {r.stretch} by {r.factor:g}."] for r in dataset.recipe.rescales
+        ]
+        changes += [
+            [e.series, f"Excluded {e.at}." if e.value is None else f"Set {e.at} to {e.value:.10g}."]
+            for e in dataset.recipe.edits
+        ]
+    notes = reading_notes(dataset, run.series)
+    return [
+        Facts("", audit.data_facts(subject)),
+        _history(subject),
+        *_listed("The author's corrections", ["Series", "Change"], changes),
+        *_listed("Findings", ["At", "Kind", "What was found"], findings),
+        Text("Notes from reading", "heading"),
+        *map(Text, notes or ["None."]),
+    ]
+
+
+def method_blocks(subject: Subject) -> list[Block]:
+    paragraphs = (Text(text, label=label) for label, text in METHOD.items())
+    return [*paragraphs, audit.settings_table(subject.forecast.run, printed=True)]
+
+
+def _with_data(*drawn: Chart) -> list[Block]:
+    return [Row([drawn]), *(chart.plotted.table for chart in drawn if chart.plotted)]
+
+
+def sheets(subject: Subject, outcome: Chart, model: Chart) -> list[Section]:
+    columns = {
+        f"{title}, {name}": subject.figures.factor * getattr(each, kind).kept.quantile(LEVELS)
+        for kind, title in KINDS.items()
+        for name, each in subject.selections.items()
+    }
+    levels = np.column_stack(list(columns.values())).tolist()
+    rows = [[Number(percent, 0, "%"), *each] for percent, each in enumerate(levels, 1)]
+    title = subject.figures.titled("Quantiles at the horizon")
+    colours = dict(enumerate([ACCENT, *[charts.AUTOMATIC] * subject.is_manual, INK], 1))
+    quantiles = chart_of(title, Plotted(Table(title, [["Quantile", *columns], *rows]), colours))
+    contents = {
+        "Quantiles": _with_data(quantiles),
+        "Densities": _with_data(outcome, model),
+        "Members": _with_data(charts.members_chart(subject)),
+        "Settings": [
+            audit.settings_table(subject.forecast.run, printed=False),
+            audit.trail(subject),
+        ],
+    }
+    return [Section(name, blocks, printed=False) for name, blocks in contents.items()]

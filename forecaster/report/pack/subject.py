@@ -1,0 +1,64 @@
+"""What a forecast's report is about."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.ranking import Search
+from forecaster.analysis.rib import Rib
+from forecaster.data.dataset import Dataset
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.report.figures import Figures
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    forecast: Forecast
+    dataset: Dataset | None = None  # None for a series that was given in Python
+    backtest: Backtest | None = None  # of the same series and settings
+    search: Search | None = None
+    threshold: float | None = None
+    heading: str = ""
+    comment: str = ""
+    reason: str = ""
+    note: str = ""
+    ribs: Sequence[Rib] = ()  # of the fan; computed where there are none
+
+    @classmethod
+    def of(cls, document: Document, ribs: Sequence[Rib] = ()) -> Subject:
+        if not document.forecast or not document.is_current:
+            raise ForecasterError("The forecast is not for these settings. Run it first.")
+        return cls(
+            *(document.forecast, document.dataset, document.record, document.search),
+            *(document.threshold, document.heading, document.comment, document.reason),
+            *(document.note, ribs),
+        )
+
+    @cached_property
+    def figures(self) -> Figures:
+        run = self.forecast.run
+        return Figures.for_reading(run.series, run.outcome.standard_deviation)
+
+    @property
+    def is_manual(self) -> bool:
+        return self.forecast.selection.chosen_by != "automatic"
+
+    @cached_property
+    def automatic(self) -> Forecast:
+        return Forecast(self.forecast.run, self.forecast.run.automatic)
+
+    @cached_property
+    def selections(self) -> dict[str, Forecast]:
+        """The one that is reported, then those that it is held against."""
+        if not self.is_manual:
+            return {"kept": self.forecast, "all": self.forecast.keep("all")}
+        return {
+            "manual": self.forecast,
+            "automatic": self.automatic,
+            "all": self.forecast.keep("all"),
+        }

@@ -1,0 +1,87 @@
+"""Writing an export: whole or not at all, and never over the data or a project."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from forecaster.data.recipe import Recipe
+from forecaster.errors import ForecasterError
+
+
+class Read(Protocol):
+    """A dataset, or the draft of one."""
+
+    @property
+    def recipe(self) -> Recipe: ...
+    @property
+    def contents(self) -> tuple[bytes, ...]: ...
+
+
+class Originals(NamedTuple):
+    """Files that no export may replace. Their contents tell them even after a move."""
+
+    paths: Sequence[str] = ()
+    contents: Sequence[bytes] = ()
+
+    @classmethod
+    def of(cls, read: Iterable[Read], *more: str) -> "Originals":
+        pairs = [p for each in read for p in zip(each.recipe.sources, each.contents, strict=True)]
+        files = [source.location for source, _ in pairs if source.text is None]
+        return cls([*files, *more], [content for _, content in pairs])
+
+    def has(self, path: Path) -> bool:
+        for each in self.paths:
+            with suppress(OSError, ValueError, RuntimeError):  # a link, or a file that is gone
+                if path.samefile(Path(each).expanduser()):
+                    return True
+        size = path.stat().st_size
+        return any(len(each) == size and each == path.read_bytes() for each in self.contents)
+
+
+NOTHING = Originals()
+
+
+def check_target(path: Path, originals: Originals = NOTHING) -> None:
+    try:
+        if not path.parent.is_dir():
+            raise ForecasterError(f"There is no folder {path.parent}.")
+        if not path.exists():
+            return
+        if path.resolve().suffix.lower() == ".forecaster" or originals.has(path):
+            raise ForecasterError(
+                f"That would overwrite your data in {path.name}. Give another name."
+            )
+        if not path.is_file() or not os.access(path, os.W_OK):
+            raise ForecasterError(f"{path.name} is read-only, or no file. Give another name.")
+    except OSError as error:
+        raise _unwritten(path, error) from None
+
+
+def save(path: Path, content: bytes, originals: Originals = NOTHING) -> None:
+    check_target(path, originals)
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise _unwritten(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _unwritten(path: Path, error: OSError) -> ForecasterError:
+    return ForecasterError(
+        f"{path.name} could not be written: {error.strerror}. If another program has it open, "
+        "close it there; or choose another folder."
+    )

@@ -1,0 +1,38 @@
+"""A writer for each format. Each takes any report, and loads its libraries when it is called."""
+
+from pathlib import Path
+
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.report.content import Report
+from forecaster.report.saving import NOTHING, Originals, save
+
+FORMATS = {".pdf": "PDF", ".xlsx": "Excel", ".html": "HTML"}
+
+
+def format_of(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in FORMATS:
+        raise ForecasterError(f"End the name {path.name} in .pdf, .xlsx or .html.")
+    return suffix
+
+
+def write(
+    report: Report, path: Path, originals: Originals = NOTHING, workers: Workers | None = None
+) -> None:
+    """In the format that the name ends in. Once stopped, it leaves the file as it was."""
+    suffix, workers = format_of(path), workers or Workers()
+    workers.progress("Writing the report", 0, 0)
+    if suffix == ".pdf":
+        from forecaster.report.writers.pdf import Typeset
+
+        content = Typeset(report, workers).pdf()
+    elif suffix == ".xlsx":
+        from forecaster.report.writers.workbook import workbook
+
+        content = workbook(report)
+    else:
+        from forecaster.report.writers.webpage import webpage
+
+        content = webpage(report)
+    workers.check()
+    save(path, content, originals)

@@ -1,0 +1,127 @@
+"""A report as pages. The template gets all text as JSON, so none of it is markup."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import typst
+
+from forecaster.analysis.workers import Workers
+from forecaster.data.grid import printable
+from forecaster.errors import ForecasterError
+from forecaster.report import palette
+from forecaster.report.content import (
+    PAPERS,
+    Block,
+    Chart,
+    Facts,
+    Report,
+    Row,
+    Table,
+    Text,
+    written,
+)
+from forecaster.report.drawing import FONTS, picture
+from forecaster.report.writers.logo import PPI, logo_png
+from forecaster.resources import resource
+
+MARGIN, GUTTER = 17, 7  # mm
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    """The machine's own come last, for scripts that ours lack."""
+    return typst.Fonts(font_paths=[FONTS])
+
+
+def _lines(text: str) -> str:
+    """Without control characters, which no font has."""
+    return "\n".join(
+        line if line.replace("\xa0", " ").isprintable() else printable(line)
+        for line in text.splitlines()
+    )
+
+
+class Typeset:
+    """Pages are first measured with empty charts, and those are then drawn to fill them."""
+
+    def __init__(self, report: Report, workers: Workers) -> None:
+        stationery, self._charts = report.stationery, list[tuple[Chart, dict[str, Any]]]()
+        width, height = sorted(PAPERS[stationery.paper], reverse=stationery.landscape)
+        self._files = {"main.typ": resource("report/report.typ").read_bytes()}
+        sections = [each for each in report.sections if each.printed]
+        self._data = {
+            **{name: _lines(getattr(report, name)) for name in ("title", "subtitle", "footer")},
+            "page": {"width": width, "height": height, "margin": MARGIN, "gutter": GUTTER},
+            "colours": palette.NAMED,
+            "logo_ppi": PPI,
+            "logo": list(logo_png(stationery.logo)) if stationery.logo else None,
+            "sections": [
+                {"title": each.title, "blocks": self._blocks(each.blocks, width - 2 * MARGIN, at)}
+                for at, each in enumerate(sections)
+            ],
+        }
+        fits = json.loads(self._compiler(None).query("<fit>", "value"))
+        for chart, entry in self._charts:
+            workers.check()
+            entry["height"] *= fits[entry["section"]]["stretch"]
+            self._files[entry["file"]] = picture(chart, entry["width"], entry["height"], "svg")
+        self._final = self._compiler(fits)
+
+    def pdf(self) -> bytes:
+        """PDF/A suits an archive, and refuses a letter that would print as a box."""
+        try:
+            content = self._final.compile(format="pdf", pdf_standards="a-2b")
+        except typst.TypstError as error:
+            if not (
+                lacking := re.search(r'text `?"(.+?)"`? could not be displayed', error.message)
+            ):
+                raise
+            raise ForecasterError(
+                f'No font on this computer has "{lacking[1]}", which would print as a box. Install '
+                "a font that has it and start Forecaster again, or export to HTML or Excel."
+            ) from None
+        assert isinstance(content, bytes)
+        return content
+
+    def pictures(self, ppi: float) -> list[bytes]:
+        """Each page as a PNG."""
+        pages = self._final.compile(format="png", ppi=ppi)
+        return [pages] if isinstance(pages, bytes) else pages or []
+
+    def _compiler(self, fits: object) -> typst.Compiler:
+        inputs = {"report": json.dumps(self._data | {"fits": fits})}
+        return typst.Compiler(self._files, font_paths=_fonts(), sys_inputs=inputs)  # type: ignore[type-var]
+
+    def _blocks(self, blocks: Iterable[Block], width: float, section: int) -> list[dict[str, Any]]:
+        return [
+            {"kind": type(block).__name__, **self._block(block, width, section)}
+            for block in blocks
+            if not isinstance(block, Table) or block.printed
+        ]
+
+    def _block(self, block: Block, width: float, section: int) -> dict[str, Any]:
+        match block:
+            case Text():
+                return vars(block) | {"text": _lines(block.text)}
+            case Facts():
+                pairs = [(a, _lines(b) if isinstance(b, str) else b.lines) for a, b in block.pairs]
+                return vars(block) | {"pairs": pairs}
+            case Table():
+                rows = [[_lines(written(cell)) for cell in row] for row in block.rows]
+                return vars(block) | {"rows": rows, "exact": None}
+            case Row():
+                room = width - GUTTER * (len(block.columns) - 1)
+                parts = zip(block.columns, block.widths, strict=True)
+                columns = [self._blocks(each, room * share, section) for each, share in parts]
+                return {"columns": columns, "widths": block.widths}
+            case Chart():
+                return {"chart": self._chart(block, width, section)}
+
+    def _chart(self, chart: Chart, width: float, section: int) -> dict[str, Any]:
+        entry = {name: getattr(chart, name) for name in ("title", "keys", "note", "height")}
+        entry |= {"width": width, "section": section, "file": f"{len(self._charts)}.svg"}
+        self._charts.append((chart, entry))
+        return entry

@@ -1,0 +1,236 @@
+"""A report as an Excel workbook: a sheet for each section, with real numbers, dates and charts."""
+
+import io
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from functools import cache
+from typing import Any
+
+import xlsxwriter
+
+from forecaster.report.content import (
+    Block,
+    Chart,
+    Facts,
+    Number,
+    Plotted,
+    Report,
+    Row,
+    Table,
+    Text,
+    flattened,
+    written,
+)
+from forecaster.report.drawing import INCH, picture
+from forecaster.report.palette import ACCENT, GROUND, MUTED, RULE, WARNING
+from forecaster.report.writers.logo import PPI, logo_png
+
+FIRST_WIDTH, COLUMN_WIDTH, ROW_HEIGHT = 250, 96, 20  # pixels
+SPAN = 8  # columns that sentences run across
+WIDTH = FIRST_WIDTH + (SPAN - 1) * COLUMN_WIDTH
+LETTER = 6.6  # pixels, on a generous average
+MOST_LETTERS = 2500  # in a row, whose height is limited
+CHART_ROWS = 14
+FIRST_DATE = date(1900, 3, 1)  # Excel has none before 1900, and a leap day too many in it
+DATES = "d mmm yyyy"
+STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 16},
+    "lead": {"font_size": 13},
+    "heading": {"bold": True, "font_color": ACCENT},
+    "note": {"font_size": 9, "font_color": MUTED},
+    "comment": {"bg_color": GROUND},
+    "warning": {"font_color": WARNING},
+    "body": {},
+}
+
+
+class _Sheet:
+    """Written from the top down."""
+
+    def __init__(self, book: "_Book", title: str) -> None:
+        self.book, self.row = book, 0
+        self.cells = book.file.add_worksheet(re.sub(r"[][:*?/\\']", " ", title)[:31])
+        self.cells.hide_gridlines(2)
+        self.cells.fit_to_pages(1, 0)
+        self.cells.set_column_pixels(0, 0, FIRST_WIDTH)
+        self.cells.set_column_pixels(1, 120, COLUMN_WIDTH)
+
+    def put(self, column: int, value: object, **style: Any) -> None:
+        """Never with `write`, which would take text for a formula or a link."""
+        at, form = (self.row, column), self.book.format
+        if isinstance(value, Number):
+            digits = f"{0:.{value.decimals}f}" + f'" {value.unit}"' * bool(value.unit)
+            style["num_format"] = f"+{digits};-{digits};{digits}" if value.signed else digits
+            value = value.value
+        if isinstance(value, bool):
+            self.cells.write_boolean(*at, value, form(**style))
+        elif isinstance(value, int | float) and math.isfinite(value):
+            usual = {"num_format": "0.0000"} if isinstance(value, float) else {}
+            self.cells.write_number(*at, value, form(**usual | style))
+        elif isinstance(value, date) and value >= FIRST_DATE:
+            self.cells.write_datetime(*at, value, form(num_format=DATES, **style))
+        elif not (text := written(value)):
+            self.cells.write_blank(*at, None, form(**style))
+        elif text.startswith("<r>"):  # XlsxWriter would pass it on as XML
+            self.cells.write_rich_string(*at, text[:1], text[1:], form(**style))
+        else:
+            self.cells.write_string(*at, text, form(quote_prefix=text[0] in "=+-@", **style))
+
+    def paragraph(self, text: str, name: str = "body", column: int = 0) -> None:
+        style = {"text_wrap": True, "valign": "top", **STYLES[name]}
+        size = style.get("font_size", 11) / 11
+        across = (WIDTH - FIRST_WIDTH * column) / (LETTER * size)
+        for start in range(0, len(text), MOST_LETTERS):
+            part = text[start : start + MOST_LETTERS]
+            # Bytes, since the letters of Japanese are wider too.
+            lines = sum(len(line.encode()) // across + 1 for line in part.split("\n"))
+            self.cells.merge_range(
+                self.row, column, self.row, SPAN - 1, "", self.book.format(**style)
+            )
+            self.cells.set_row_pixels(self.row, round(ROW_HEIGHT * size * lines) + 2)
+            self.put(column, part, **style)
+            self.row += 1
+
+    def heading(self, title: str) -> None:
+        self.row += bool(self.row)
+        self.paragraph(title, "heading")
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            match block:
+                case Text(style="heading"):
+                    self.heading(block.text)
+                case Text():
+                    self.paragraph(f"{block.label} {block.text}".strip(), block.style)
+                case Facts():
+                    self.heading(block.title)
+                    for label, said in block.pairs:
+                        self.put(0, label, font_color=MUTED, valign="top")
+                        self.paragraph(
+                            (said if isinstance(said, str) else said.text) or " ", column=1
+                        )
+                case Table():
+                    self.table(block)
+                case Chart():
+                    self.chart(block)
+                case Row():
+                    self.blocks(flattened([block]))
+
+    def table(self, table: Table) -> None:
+        self.heading(table.title)
+        self.paragraph(table.note, "note")
+        self.book.places.setdefault(table, (self.cells.name, self.row))
+        for at, row in enumerate(table.exact or table.rows):
+            style: dict[str, Any] = {"bold": at in table.strong}
+            if not at:
+                style = {"bold": True, "bottom": 1, "bg_color": GROUND, "text_wrap": True}
+            for column, cell in enumerate(row):
+                self.put(
+                    column, cell, align="left" if column < table.text_columns else "right", **style
+                )
+            self.row += 1
+
+    def chart(self, chart: Chart) -> None:
+        self.heading(chart.title)
+        height = CHART_ROWS * ROW_HEIGHT
+        if chart.plotted:
+            self.book.charts.append((self.cells, self.row, chart.plotted))
+        else:
+            drawn = picture(chart, *(0.8 * INCH / 96 * side for side in (WIDTH, height)), "png")
+            scale = dict.fromkeys(("x_scale", "y_scale"), 1 / 0.8)
+            options = {"image_data": io.BytesIO(drawn), "description": chart.title, **scale}
+            self.cells.insert_image(self.row, 0, "chart.png", options)
+        self.row += CHART_ROWS
+        if not chart.plotted and chart.keys:
+            self._keys(chart)
+        self.paragraph(chart.note, "note")
+
+    def _keys(self, chart: Chart) -> None:
+        for start in range(0, len(chart.keys), SPAN):
+            for column, key in enumerate(chart.keys[start : start + SPAN]):
+                swatch = self.book.format(font_color=key.colour)
+                small = self.book.format(font_size=9)
+                self.cells.write_rich_string(self.row, column, swatch, "■ ", small, key.text)
+            self.row += 1
+
+
+class _Book:
+    def __init__(self, out: io.BytesIO) -> None:
+        self.file = xlsxwriter.Workbook(out, {"in_memory": True})
+        self.format: Callable[..., Any] = cache(lambda **style: self.file.add_format(style))
+        self.places: dict[Table, tuple[str, int]] = {}  # the sheet and row of each header
+        self.charts: list[tuple[Any, int, Plotted]] = []
+
+    def add_charts(self) -> None:
+        """Last, since a chart's table may stand on a later sheet, or on none so far."""
+        tables = dict.fromkeys(plotted.table for _, _, plotted in self.charts)
+        if unplaced := [table for table in tables if table not in self.places]:
+            _Sheet(self, "Chart data").blocks(unplaced)
+        for cells, row, plotted in self.charts:
+            cells.insert_chart(row, 0, self._native(plotted))
+
+    def _native(self, plotted: Plotted) -> Any:
+        (sheet, top), rows = self.places[plotted.table], plotted.table.exact or plotted.table.rows
+        x = [row[plotted.x] for row in rows[1:]]
+        is_named = isinstance(x[0], str)
+        kind = "column" if plotted.kind == "bars" else "line" if is_named else "scatter"
+        chart = self.file.add_chart({"type": kind})
+        for column, colour in plotted.colours.items():
+            dots = {
+                "type": "circle",
+                "size": 4,
+                "fill": {"color": colour},
+                "border": {"none": True},
+            }
+            look = {
+                "bars": {"fill": {"color": colour}, "gap": 30},
+                "lines": {"line": {"color": colour, "width": 1.5}, "marker": {"type": "none"}},
+                "dots": {"line": {"none": True}, "marker": dots},
+            }[plotted.kind]
+            chart.add_series(
+                {
+                    "name": [sheet, top, column],
+                    "categories": [sheet, top + 1, plotted.x, top + len(x), plotted.x],
+                    "values": [sheet, top + 1, column, top + len(x), column],
+                    **look,
+                }
+            )
+        axis = {"line": {"color": RULE}, "num_font": {"color": MUTED}, "num_format": "General"}
+        rules = {"visible": True, "line": {"color": RULE}}
+        chart.set_x_axis(axis | {"label_position": "low"} | (_span(x) if kind == "scatter" else {}))
+        chart.set_y_axis(axis | {"label_position": "low", "major_gridlines": rules})
+        chart.set_title({"none": True})
+        chart.set_legend({"position": "bottom"})
+        chart.set_chartarea({"border": {"none": True}})
+        chart.set_size({"width": WIDTH, "height": CHART_ROWS * ROW_HEIGHT})
+        return chart
+
+
+def _span(x: Sequence[Any]) -> dict[str, Any]:
+    """Left to itself, Excel may start a scatter chart's dates in 1900."""
+    if isinstance(x[0], date) and min(x) >= FIRST_DATE:
+        return {"min": min(x), "max": max(x), "num_format": DATES}
+    return {}
+
+
+def workbook(report: Report) -> bytes:
+    book = _Book(out := io.BytesIO())
+    book.file.set_properties({"title": report.title, "comments": report.footer})
+    for at, section in enumerate(report.sections):
+        sheet = _Sheet(book, section.title)
+        sheet.cells.set_paper(9 if report.stationery.paper == "A4" else 1)
+        if report.stationery.landscape:
+            sheet.cells.set_landscape()
+        if not at and report.stationery.logo:
+            logo = {"image_data": io.BytesIO(logo_png(report.stationery.logo))}
+            scale = dict.fromkeys(("x_scale", "y_scale"), 96 / PPI)
+            sheet.cells.insert_image(0, 0, "logo.png", logo | scale | {"description": "Logo"})
+            sheet.row = 3
+        sheet.paragraph(section.title if at else report.title, "title")
+        sheet.paragraph(report.subtitle, "note")
+        sheet.blocks(section.blocks)
+    book.add_charts()
+    book.file.close()
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""Exporting reports, plots and tables."""

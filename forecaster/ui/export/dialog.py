@@ -1,0 +1,202 @@
+"""The export dialog: a report's choices beside its preview. All the work is done by jobs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.plans import Plan
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.report.content import Report
+from forecaster.report.pack import describe
+from forecaster.report.pack.subject import Subject
+from forecaster.report.saving import Originals
+from forecaster.report.writers import FORMATS, write
+from forecaster.ui.controller import Controller
+from forecaster.ui.export.files import ask_where
+from forecaster.ui.export.form import ExportForm
+from forecaster.ui.export.preview import Preview
+from forecaster.ui.jobs import Jobs
+from forecaster.ui.text import Label
+
+PAUSE_MS = 350  # after a change, before the preview follows
+Describe = Callable[[Workers], Report]
+BESIDES = {
+    ".pdf": "",
+    ".xlsx": "The workbook has this, and sheets of quantiles, densities, members, the backtest and "
+    "the settings.",
+    ".html": "The web page has this, without the page breaks.",
+}
+
+
+def _pictures(described: Describe, suffix: str, ppi: float, workers: Workers) -> list[bytes]:
+    from forecaster.report.writers.pdf import Typeset
+
+    pages = Typeset(described(workers), workers)
+    if suffix == ".pdf":
+        pages.pdf()  # so that a letter without a font is told of now
+    return pages.pictures(ppi)
+
+
+def _written(described: Describe, path: Path, originals: Originals, workers: Workers) -> Path:
+    write(described(workers), path, originals, workers)
+    return path
+
+
+class ExportDialog(QDialog):
+    def __init__(self, window: QWidget, controller: Controller) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Export a report")
+        self._controller, self._typing = controller, object()
+        self._previewed: Document | None = None
+        self.previews, self.backtests, self.writes = Jobs(self), Jobs(self), Jobs(self)
+        self.pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self.form, self.preview = ExportForm(), Preview()
+        self.besides = Label(role="muted", wrap=True)
+        self.state, self.problem = Label(role="accent", wrap=True), Label(role="error", wrap=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.export, self.leave = QPushButton("&Export…"), QPushButton("Close")
+        self._lay_out()
+
+        self.form.worded.connect(self._word)
+        self.form.changed.connect(self._outdate)
+        self.form.backtest.clicked.connect(self._toggle_backtest)
+        self.pause.timeout.connect(self._start_preview)
+        self.backtests.ticked.connect(self._show_progress)
+        self.export.clicked.connect(self._ask_where)
+        self.leave.clicked.connect(self.reject)
+        controller.changed.connect(self._follow)
+
+    def _lay_out(self) -> None:
+        self.bar.setFixedHeight(8)
+        self.export.setDefault(True)
+        buttons, foot, left, whole = QHBoxLayout(), QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
+        buttons.addStretch()
+        buttons.addWidget(self.leave)
+        buttons.addWidget(self.export)
+        foot.setContentsMargins(10, 0, 6, 0)
+        for part in (self.besides, self.problem, self.state, self.bar):
+            part.setMaximumWidth(self.form.width() - 16)
+            foot.addWidget(part)
+        foot.addLayout(buttons)
+        left.addWidget(self.form, 1)
+        left.addLayout(foot)
+        whole.setContentsMargins(2, 8, 10, 10)
+        whole.addLayout(left)
+        whole.addWidget(self.preview, 1)
+        self.resize(QSize(1100, 1010).boundedTo(self.screen().availableSize() - QSize(20, 70)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous() and (document := self._controller.document):
+            self._typing = object()
+            self.form.show_words(document)
+            self.form.format.setFocus()
+            self.preview.show_pages([])
+            self._outdate()
+            self.pause.stop()
+            self._start_preview()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.pause.stop()
+            self.previews.stop()
+            self.backtests.stop()
+
+    def reject(self) -> None:
+        """While a file is being written, this stops that and stays open to say so."""
+        if self.writes.is_busy:
+            self.writes.stop()
+            self._tell("The export was stopped.")
+        else:
+            super().reject()
+
+    def _word(self, name: str, text: str) -> None:
+        self._controller.edit(self._typing, **{name: text})
+
+    def _follow(self) -> None:
+        if self.isVisible() and self._controller.document is not self._previewed:
+            self._outdate()
+
+    def _outdate(self) -> None:
+        self._previewed = self._controller.document
+        self.previews.stop()
+        self.preview.veil.cover("Drawing the pages…", is_opaque=not self.preview.pages)
+        self.pause.start()
+        self._tell()
+
+    def _tell(self, state: str = "", problem: str = "") -> None:
+        is_writing, is_backtesting = self.writes.is_busy, self.backtests.is_busy
+        if document := self._controller.document:
+            self.form.show_state(document, is_backtesting)
+        self.besides.say(BESIDES[self.form.suffix])
+        self.state.say(state)
+        self.problem.say(problem)
+        self.bar.setRange(0, 0)
+        self.bar.setVisible(is_writing or is_backtesting)
+        self.form.setEnabled(not is_writing)
+        self.export.setEnabled(not is_writing and not is_backtesting)
+        self.leave.setText("Stop" if is_writing else "Close")
+
+    def _failed(self, error: ForecasterError) -> None:
+        self._tell(problem=str(error))
+
+    def _described(self) -> Describe:
+        """Takes all that it needs now, as it will be called on a worker."""
+        document, pages, stationery = (
+            self._controller.document,
+            self.form.ticked,
+            self.form.stationery,
+        )
+        assert document
+        ribs = self._controller.fan(document.forecast.run) if document.forecast else ()
+        return lambda workers: describe(Subject.of(document, ribs), pages, stationery, workers)
+
+    def _start_preview(self) -> None:
+        self.previews.start(
+            partial(_pictures, self._described(), self.form.suffix, self.preview.ppi),
+            self.preview.show_pages,
+            lambda error: self.preview.veil.cover(str(error), is_opaque=True),
+        )
+
+    def _toggle_backtest(self) -> None:
+        if self.backtests.is_busy:
+            self.backtests.stop()
+        elif document := self._controller.document:
+            work = partial(self._controller.engine.backtest, document, Plan(), lambda _: None)
+            self.backtests.start(work, self._backtested, self._failed)
+        self._tell()
+
+    def _backtested(self, backtest: Backtest) -> None:
+        self._controller.complete(backtest=backtest)
+
+    def _show_progress(self) -> None:
+        progress = self.backtests.progress
+        self.bar.setMaximum(progress.total)
+        self.bar.setValue(progress.done)
+        left = progress.seconds_left
+        self.state.say("Backtesting" + ("…" if left is None else f": about {left:,.0f} s left"))
+
+    def _ask_where(self) -> None:
+        if (document := self._controller.document) and document.forecast:
+            title = document.heading or document.series.name
+            name = f"{title[:60]} {document.forecast.run.origin.as_of}"
+            ask_where(self, name, {self.form.suffix: FORMATS[self.form.suffix]}, self._write)
+
+    def _write(self, path: Path) -> None:
+        assert self._controller.document
+        originals = Originals.of([self._controller.document.dataset], self.form.stationery.logo)
+        self.writes.start(
+            partial(_written, self._described(), path, originals), self._wrote, self._failed
+        )
+        self._tell(f"Writing {path.name}…")
+
+    def _wrote(self, path: Path) -> None:
+        self._tell(f"Saved {path.name} in {path.parent.name or path.parent}.")
+        self.export.setFocus()

@@ -1,0 +1,72 @@
+"""Asking where to save an export, and saving it there."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from forecaster.errors import ForecasterError
+from forecaster.report.cells import Cells, csv_file
+from forecaster.report.saving import Originals, save
+from forecaster.ui.controller import Controller
+from forecaster.ui.loader import Loader
+
+Kinds = Mapping[str, str]  # what each suffix is called
+
+
+def originals_of(widget: QWidget) -> Originals:
+    """The sources of the window that the widget is in."""
+    controller, loader = (widget.window().findChild(kind) for kind in (Controller, Loader))
+    document = controller.document if isinstance(controller, Controller) else None
+    draft = loader.draft if isinstance(loader, Loader) else None
+    return Originals.of(each for each in (document and document.dataset, draft) if each)
+
+
+def ask_where(parent: QWidget, name: str, kinds: Kinds, take: Callable[[Path], None]) -> None:
+    """`name` is proposed, less what a file's name cannot have."""
+    filters = {f"{title} (*{suffix})": suffix for suffix, title in kinds.items()}
+    folder = str(QSettings().value("export/folder", ""))
+    dialog = QFileDialog(parent, "Save", folder, ";;".join(filters))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks before it replaces that file.
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.selectFile(
+        " ".join("".join(c if c.isalnum() or c == "-" else " " for c in name).split())
+    )
+
+    def chosen(file: str) -> None:
+        QSettings().setValue("export/folder", str(Path(file).parent))
+        take(Path(file))
+
+    dialog.fileSelected.connect(chosen)
+    dialog.open()
+
+
+def ask_and_save(widget: QWidget, name: str, kinds: Kinds, made: Callable[[str], bytes]) -> None:
+    """`made` gives the content for a suffix."""
+
+    def write(path: Path) -> None:
+        try:
+            if (suffix := path.suffix.lower()) not in kinds:
+                raise ForecasterError(f"End the name {path.name} in {' or '.join(kinds)}.")
+            save(path, made(suffix), originals_of(widget))
+        except ForecasterError as error:
+            box = QMessageBox(QMessageBox.Icon.Warning, "Save", str(error), parent=widget)
+            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.open()
+
+    ask_where(widget, name, kinds, write)
+
+
+def offer_csv(table: QWidget, cells: Callable[[], Cells]) -> None:
+    """Adds to the table's own menu."""
+    action, kinds = QAction("Save as CSV…", table), {".csv": "CSV data"}
+    action.triggered.connect(
+        lambda: ask_and_save(table, table.accessibleName(), kinds, lambda _: csv_file(cells()))
+    )
+    table.addAction(action)

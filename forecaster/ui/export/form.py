@@ -1,0 +1,139 @@
+"""What the user decides about a report. All but the words is remembered for the next one."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit
+
+from forecaster.project.document import Document
+from forecaster.report.content import PAPERS, Stationery
+from forecaster.report.pack import PAGES
+from forecaster.report.writers import FORMATS
+from forecaster.ui.fields import Picker, Rows, SidePanel, button
+from forecaster.ui.text import Label, menu_text, tooltip
+
+
+class ExportForm(SidePanel):
+    worded = Signal(str, str)  # a field of the document, and its text
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(340)
+        self.format, self.paper, self.heading = Picker(), Picker(), QLineEdit(maxLength=300)
+        self.comment, self.reason = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
+        self.logo, self.no_logo = button("", ""), button("Remove", "Leave the logo out.")
+        self.pages = {name: QCheckBox(name.capitalize()) for name in PAGES}
+        self.record = Label(role="muted", wrap=True)
+        self.backtest = button("Run the backtest", "Walk through history with these settings.")
+        self._lay_out()
+        self._recall()
+
+        self.heading.textEdited.connect(lambda text: self.worded.emit("heading", text))
+        self.comment.textChanged.connect(
+            lambda: self.worded.emit("comment", self.comment.toPlainText())
+        )
+        self.reason.textChanged.connect(
+            lambda: self.worded.emit("reason", self.reason.toPlainText())
+        )
+        self.logo.clicked.connect(self._ask_for_logo)
+        self.no_logo.clicked.connect(lambda: self._set_logo(""))
+        for picker in (self.format, self.paper):
+            picker.currentIndexChanged.connect(self._remember)
+        for tick in self.pages.values():
+            tick.toggled.connect(self._remember)
+
+    def _lay_out(self) -> None:
+        self._rows = rows = Rows()
+        rows.add("Format", "PDF to print, Excel for the numbers, HTML to mail.", self.format)
+        rows.add("Title", "In place of the series' name.", self.heading)
+        rows.add("Comment", "Your own words, under the forecast.", self.comment)
+        rows.add("Reason", "Why you overruled the automatic selection.", self.reason)
+        rows.add("Paper", "The size of the pages.", self.paper)
+        rows.add(
+            "Logo", "A PNG, JPEG or SVG picture, at the top of each page.", self.logo, self.no_logo
+        )
+        self.reason.setPlaceholderText("Why your selection, and not the automatic one?")
+        for field in (self.comment, self.reason):
+            field.setFixedHeight(4 * field.fontMetrics().lineSpacing() + 10)
+        self.column.addLayout(rows)
+        self.column.addWidget(Label("Further pages", bold=True))
+        for name, tick in self.pages.items():
+            tick.setToolTip(tooltip(PAGES[name]))
+            self.column.addWidget(tick)
+        for part in (Label("Track record", bold=True), self.record, self.backtest):
+            self.column.addWidget(part)
+        self.column.addStretch()
+        for each in (self.logo, self.no_logo, self.backtest):
+            each.setAutoDefault(False)
+
+    def _recall(self) -> None:
+        kept = QSettings()
+        for picker, key, items in (
+            (self.format, "format", FORMATS.values()),
+            (self.paper, "paper", PAPERS),
+        ):
+            picker.addItems(list(items))
+            picker.setCurrentText(str(kept.value(f"export/{key}", "")))
+        for name, tick in self.pages.items():
+            tick.setChecked(name in str(kept.value("export/pages", "")).split())
+        self._set_logo(str(kept.value("export/logo", "")))
+
+    def _remember(self) -> None:
+        for key, value in {
+            "format": self.format.currentText(),
+            "paper": self.paper.currentText(),
+            "pages": " ".join(self.ticked),
+            "logo": self._logo,
+        }.items():
+            QSettings().setValue(f"export/{key}", value)
+        self.changed.emit()
+
+    @property
+    def suffix(self) -> str:
+        return list(FORMATS)[self.format.currentIndex()]
+
+    @property
+    def ticked(self) -> list[str]:
+        return [name for name, tick in self.pages.items() if tick.isChecked()]
+
+    @property
+    def stationery(self) -> Stationery:
+        return Stationery(self.paper.currentText(), self._logo)
+
+    def show_words(self, document: Document) -> None:
+        self.blockSignals(True)
+        self.heading.setPlaceholderText(document.series.name)
+        self.heading.setText(document.heading)
+        self.comment.setPlainText(document.comment)
+        self.reason.setPlainText(document.reason)
+        self.blockSignals(False)
+
+    def show_state(self, document: Document, is_backtesting: bool) -> None:
+        selection = document.forecast.selection if document.forecast else None
+        self._rows.setRowVisible(
+            self.reason, bool(selection and selection.chosen_by != "automatic")
+        )
+        self.record.say(
+            "Page one has the verdict."
+            if document.record
+            else "Not backtested, and page one says so."
+        )
+        self.pages["backtest"].setEnabled(bool(document.record))
+        self.backtest.setVisible(not document.record)
+        self.backtest.setText("Stop the backtest" if is_backtesting else "Run the backtest")
+
+    def _ask_for_logo(self) -> None:
+        dialog = QFileDialog(
+            self, "Choose a logo", self._logo, "Pictures (*.png *.jpg *.jpeg *.svg)"
+        )
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(self._set_logo)
+        dialog.open()
+
+    def _set_logo(self, path: str) -> None:
+        self._logo = path
+        name = self.fontMetrics().elidedText(Path(path).name, Qt.TextElideMode.ElideMiddle, 110)
+        self.logo.setText(menu_text(name) or "Choose…")
+        self.no_logo.setEnabled(bool(path))
+        self._remember()

@@ -1,0 +1,44 @@
+"""The report's pages, one under the other."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from forecaster.ui.veil import Veil
+
+PPI = 82  # at which a Letter page fits the width
+WIDTH = 740
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.area = QScrollArea(self, widgetResizable=True)
+        self.area.setAccessibleName("Preview")
+        frame = QVBoxLayout(self)
+        frame.setContentsMargins(0, 0, 0, 0)
+        frame.addWidget(self.area)
+        self.setMinimumWidth(WIDTH)
+        self.area.setWidget(desk := QWidget())
+        self._column = QVBoxLayout(desk)
+        self._column.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.pages: list[QLabel] = []
+        self.veil = Veil(self.area)
+
+    @property
+    def ppi(self) -> float:
+        return PPI * self.devicePixelRatioF()
+
+    def show_pages(self, pictures: list[bytes]) -> None:
+        """The pages that stay are reused, so that the scroll position holds."""
+        while len(self.pages) > len(pictures):
+            self.pages.pop().deleteLater()
+        while len(self.pages) < len(pictures):
+            self.pages.append(page := QLabel(frameShape=QLabel.Shape.StyledPanel))
+            self._column.addWidget(page)
+        for page, picture in zip(self.pages, pictures, strict=True):
+            pixmap = QPixmap()
+            pixmap.loadFromData(picture)
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+            page.setPixmap(pixmap)
+        self.veil.cover("")
