@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from forecaster.analysis.plans import Plan
 from forecaster.analysis.settings import DECLARED, Settings
-from forecaster.cli.reading import NAMES, Reader, reading_options
+from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import options_for, selection_options, threads_option
 from forecaster.errors import ForecasterError
 
@@ -77,18 +77,15 @@ def _is_given(name: str) -> bool:
 def _document(read: Reader, settings: Settings) -> "Document":
     from forecaster.project.document import Document
 
-    if not read.file.lower().endswith(".forecaster"):
+    if not read.document:
         names = [series.name for series in read.dataset.table.series]
         return Document(read.dataset, names.index(read().name), settings)
-
-    from forecaster.project.file import open_project
-
-    if any(map(_is_given, (*NAMES, *DECLARED, "clusters", "keep"))):
+    if any(map(_is_given, ("column", *DECLARED, "clusters", "keep"))):
         raise ForecasterError(
             "A project has its own data, settings and selection. Leave those options out, or "
             "change them in the window."
         )
-    return open_project(read.file).document
+    return read.document
 
 
 def _with_forecast(
@@ -102,10 +99,8 @@ def _with_forecast(
 
     done = run(document.series, document.settings, workers, table=document.table)
     result = Forecast(done, done.automatic)
-    return replace(
-        document,
-        forecast=result.cut(result.selection.cut if clusters is None else clusters).keep(keep),
-    )
+    result = result if clusters is None else result.cut(clusters)
+    return replace(document, forecast=result.keep(keep))
 
 
 def _with_backtest(document: "Document", workers: "Workers") -> "Document":

@@ -1,8 +1,6 @@
 """Writing an export: whole or not at all, and never over the data or a project."""
 
-import os
 import secrets
-import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from forecaster.data.recipe import Recipe
 from forecaster.errors import ForecasterError
+from forecaster.project.file import advice, is_project, real_path, write_atomically
 
 
 class Read(Protocol):
@@ -51,37 +50,23 @@ def check_target(path: Path, originals: Originals = NOTHING) -> None:
             raise ForecasterError(f"There is no folder {path.parent}.")
         if not path.exists():
             return
-        if path.resolve().suffix.lower() == ".forecaster" or originals.has(path):
+        if is_project(real_path(path)) or originals.has(path):
             raise ForecasterError(
                 f"That would overwrite your data in {path.name}. Give another name."
             )
-        if not path.is_file() or not os.access(path, os.W_OK):
-            raise ForecasterError(f"{path.name} is read-only, or no file. Give another name.")
+        if not path.is_file():
+            raise ForecasterError(f"{path.name} is not a file. Give another name.")
     except OSError as error:
         raise _unwritten(path, error) from None
 
 
 def save(path: Path, content: bytes, originals: Originals = NOTHING) -> None:
     check_target(path, originals)
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        write_atomically(real_path(path), content, secrets.token_hex(4))
     except OSError as error:
         raise _unwritten(path, error) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _unwritten(path: Path, error: OSError) -> ForecasterError:
-    return ForecasterError(
-        f"{path.name} could not be written: {error.strerror}. If another program has it open, "
-        "close it there; or choose another folder."
-    )
+    return ForecasterError(f"{path.name} was not written. {advice(error)}")

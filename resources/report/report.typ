@@ -8,7 +8,7 @@
   context picture(width: measure(picture()).width * 72 / report.logo_ppi)
 }
 #let measuring = report.fits == none
-#let (least-stretch, most-stretch) = (0.55, 1.6) // of a page's charts, to fill it
+#let (least-stretch, most-stretch) = (0.5, 1.6) // of a page's charts, to fill it
 #let paper = report.page
 #let (top-margin, bottom-margin) = (14mm, 16mm)
 
@@ -53,7 +53,7 @@
   else if it.style == "comment" { barred(fill: ground, stroke: (left: 1.5pt + accent), words) }
   else if it.style == "warning" {
     barred(fill: warning.lighten(93%), stroke: (left: 1.5pt + warning), text(8pt, words))
-  } else { block(spacing: 7pt, words) }
+  } else { block(spacing: 8pt, words) }
 }
 
 #let facts(it) = {

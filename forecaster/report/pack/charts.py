@@ -30,7 +30,7 @@ Kind = Literal["outcome", "model"]
 def fan_chart(subject: Subject) -> Chart:
     forecast, figures = subject.forecast, subject.figures
     run, origin, factor = forecast.run, forecast.run.origin, figures.factor
-    past = range(max(0, origin.position - max(4 * origin.horizon, 40)), origin.position + 1)
+    past = range(max(0, origin.position - max(4 * origin.horizon, 25)), origin.position + 1)
     moments = np.array([moment_of(run.series, position) for position in past])
     history = factor * run.series.values[past]
     ribs = [r for r in with_main(forecast, subject.ribs) if r.origin.horizon <= origin.horizon]
@@ -66,7 +66,8 @@ def fan_chart(subject: Subject) -> Chart:
     rows += [[at, None, *quantiles] for at, quantiles in fan]
     title = figures.titled("History and forecast ranges")
     colours = {1: INK, 2: KEPT, 3: mixed(ACCENT, 0.6), 4: ACCENT, 5: mixed(ACCENT, 0.6), 6: KEPT}
-    return Chart(title, draw, 42, keys, plotted=Plotted(Table(title, rows), colours))
+    note = "Before the horizon, ranges rest on the automatic selection." * subject.is_manual
+    return Chart(title, draw, 42, keys, note, Plotted(Table(title, rows), colours))
 
 
 def _densities(subject: Subject, kind: Kind) -> dict[str, Density]:
@@ -78,7 +79,7 @@ def _reach(subject: Subject, kind: Kind) -> tuple[float, float]:
     ends = []
     for density in _densities(subject, kind).values():
         low, high = density.interval(0.8)
-        reach = (1.5 if kind == "model" else 0.8) * (high - low) or np.inf
+        reach = (1.5 if kind == "model" else 1.2) * (high - low) or np.inf
         ends += [max(density.grid[0], low - reach), min(density.grid[-1], high + reach)]
     return min(ends), max(ends)
 

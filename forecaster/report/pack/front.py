@@ -6,7 +6,7 @@ from datetime import date
 
 from forecaster.report import track
 from forecaster.report.content import Block, Chart, Number, Row, Section, Table, Text
-from forecaster.report.figures import chance, on
+from forecaster.report.figures import chance, day, on
 from forecaster.report.outlook import PERCENTS
 from forecaster.report.pack import audit, charts
 from forecaster.report.pack.origins import reading_notes
@@ -24,7 +24,7 @@ def sentence(subject: Subject) -> str:
         threshold, 0 if math.isclose(threshold, figures.rounded(threshold)) else 2
     )
     return (
-        f"The median forecast {on(run.origin.target_date).replace('on ', 'for ')} is "
+        f"The median forecast for {day(run.origin.target_date)} is "
         f"{figures.level(outcome.median)}, with a 90\N{NO-BREAK SPACE}% range of "
         f"{figures.range(*outcome.interval())}. The chance of being above "
         f"{above} is {chance(outcome.chance_above(threshold))}."

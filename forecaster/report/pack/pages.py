@@ -177,7 +177,7 @@ def sheets(subject: Subject, outcome: Chart, model: Chart) -> list[Section]:
     title = subject.figures.titled("Quantiles at the horizon")
     colours = dict(enumerate([ACCENT, *[charts.AUTOMATIC] * subject.is_manual, INK], 1))
     quantiles = chart_of(title, Plotted(Table(title, [["Quantile", *columns], *rows]), colours))
-    contents = {
+    contents: dict[str, list[Block]] = {
         "Quantiles": _with_data(quantiles),
         "Densities": _with_data(outcome, model),
         "Members": _with_data(charts.members_chart(subject)),

@@ -30,13 +30,20 @@ class Subject:
     ribs: Sequence[Rib] = ()  # of the fan; computed where there are none
 
     @classmethod
-    def of(cls, document: Document, ribs: Sequence[Rib] = ()) -> Subject:
+    def of(cls, document: Document) -> Subject:
         if not document.forecast or not document.is_current:
             raise ForecasterError("The forecast is not for these settings. Run it first.")
         return cls(
-            *(document.forecast, document.dataset, document.record, document.search),
-            *(document.threshold, document.heading, document.comment, document.reason),
-            *(document.note, ribs),
+            document.forecast,
+            document.dataset,
+            backtest=document.record,
+            search=document.search,
+            threshold=document.threshold,
+            heading=document.heading,
+            comment=document.comment,
+            reason=document.reason,
+            note=document.note,
+            ribs=document.ribs or (),
         )
 
     @cached_property

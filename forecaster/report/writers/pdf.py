@@ -1,5 +1,6 @@
 """A report as pages. The template gets all text as JSON, so none of it is markup."""
 
+import io
 import json
 import re
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import typst
+from PIL import Image
 
 from forecaster.analysis.workers import Workers
 from forecaster.data.grid import printable
@@ -44,6 +46,11 @@ def _lines(text: str) -> str:
     )
 
 
+def _halved(png: bytes) -> bytes:
+    Image.open(io.BytesIO(png)).reduce(2).save(out := io.BytesIO(), "PNG", compress_level=1)
+    return out.getvalue()
+
+
 class Typeset:
     """Pages are first measured with empty charts, and those are then drawn to fill them."""
 
@@ -68,12 +75,12 @@ class Typeset:
             workers.check()
             entry["height"] *= fits[entry["section"]]["stretch"]
             self._files[entry["file"]] = picture(chart, entry["width"], entry["height"], "svg")
-        self._final = self._compiler(fits)
+        self._fits = fits
 
     def pdf(self) -> bytes:
         """PDF/A suits an archive, and refuses a letter that would print as a box."""
         try:
-            content = self._final.compile(format="pdf", pdf_standards="a-2b")
+            content = self._compiler(self._fits).compile(format="pdf", pdf_standards="a-2b")
         except typst.TypstError as error:
             if not (
                 lacking := re.search(r'text `?"(.+?)"`? could not be displayed', error.message)
@@ -87,11 +94,12 @@ class Typeset:
         return content
 
     def pictures(self, ppi: float) -> list[bytes]:
-        """Each page as a PNG."""
-        pages = self._final.compile(format="png", ppi=ppi)
-        return [pages] if isinstance(pages, bytes) else pages or []
+        """Each page as a PNG. It is drawn twice as large and halved, or thin lines drop out."""
+        pages = self._compiler(self._fits).compile(format="png", ppi=2 * ppi)
+        return list(map(_halved, [pages] if isinstance(pages, bytes) else pages or []))
 
     def _compiler(self, fits: object) -> typst.Compiler:
+        """One that is given files in memory compiles only once. Without `fits`, it measures."""
         inputs = {"report": json.dumps(self._data | {"fits": fits})}
         return typst.Compiler(self._files, font_paths=_fonts(), sys_inputs=inputs)  # type: ignore[type-var]
 

@@ -30,6 +30,8 @@ from forecaster.report.writers.logo import PPI, logo_png
 FIRST_WIDTH, COLUMN_WIDTH, ROW_HEIGHT = 250, 96, 20  # pixels
 SPAN = 8  # columns that sentences run across
 WIDTH = FIRST_WIDTH + (SPAN - 1) * COLUMN_WIDTH
+PRINTED_COLUMNS = 20  # at the most, since a sheet is shrunk to the width of a page
+PIXEL = 0.21  # mm of a drawn chart, so that its letters match the cells'
 LETTER = 6.6  # pixels, on a generous average
 MOST_LETTERS = 2500  # in a row, whose height is limited
 CHART_ROWS = 14
@@ -74,7 +76,7 @@ class _Sheet:
         elif not (text := written(value)):
             self.cells.write_blank(*at, None, form(**style))
         elif text.startswith("<r>"):  # XlsxWriter would pass it on as XML
-            self.cells.write_rich_string(*at, text[:1], text[1:], form(**style))
+            self.cells.write_rich_string(*at, text[0], text[1], text[2:], form(**style))
         else:
             self.cells.write_string(*at, text, form(quote_prefix=text[0] in "=+-@", **style))
 
@@ -127,9 +129,14 @@ class _Sheet:
             if not at:
                 style = {"bold": True, "bottom": 1, "bg_color": GROUND, "text_wrap": True}
             for column, cell in enumerate(row):
-                self.put(
-                    column, cell, align="left" if column < table.text_columns else "right", **style
-                )
+                is_text = column < table.text_columns
+                wraps = isinstance(cell, str) and column < len(row) - 1  # the last can run on
+                look = {
+                    "align": "left" if is_text else "right",
+                    "valign": "top",
+                    "text_wrap": wraps,
+                }
+                self.put(column, cell, **look | style)
             self.row += 1
 
     def chart(self, chart: Chart) -> None:
@@ -138,8 +145,8 @@ class _Sheet:
         if chart.plotted:
             self.book.charts.append((self.cells, self.row, chart.plotted))
         else:
-            drawn = picture(chart, *(0.8 * INCH / 96 * side for side in (WIDTH, height)), "png")
-            scale = dict.fromkeys(("x_scale", "y_scale"), 1 / 0.8)
+            drawn = picture(chart, WIDTH * PIXEL, height * PIXEL, "png")
+            scale = dict.fromkeys(("x_scale", "y_scale"), INCH / 96 / PIXEL)
             options = {"image_data": io.BytesIO(drawn), "description": chart.title, **scale}
             self.cells.insert_image(self.row, 0, "chart.png", options)
         self.row += CHART_ROWS
@@ -176,7 +183,9 @@ class _Book:
         x = [row[plotted.x] for row in rows[1:]]
         is_named = isinstance(x[0], str)
         kind = "column" if plotted.kind == "bars" else "line" if is_named else "scatter"
-        chart = self.file.add_chart({"type": kind})
+        chart = self.file.add_chart(
+            {"type": kind} | ({"subtype": "straight"} if kind == "scatter" else {})
+        )
         for column, colour in plotted.colours.items():
             dots = {
                 "type": "circle",
@@ -231,6 +240,9 @@ def workbook(report: Report) -> bytes:
         sheet.paragraph(section.title if at else report.title, "title")
         sheet.paragraph(report.subtitle, "note")
         sheet.blocks(section.blocks)
+        sheet.cells.print_area(
+            0, 0, sheet.row, min(max(sheet.cells.dim_colmax, SPAN - 1), PRINTED_COLUMNS)
+        )
     book.add_charts()
     book.file.close()
     return out.getvalue()

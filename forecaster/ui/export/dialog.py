@@ -149,14 +149,10 @@ class ExportDialog(QDialog):
 
     def _described(self) -> Describe:
         """Takes all that it needs now, as it will be called on a worker."""
-        document, pages, stationery = (
-            self._controller.document,
-            self.form.ticked,
-            self.form.stationery,
-        )
+        document, pages = self._controller.document, self.form.ticked
+        stationery = self.form.stationery
         assert document
-        ribs = self._controller.fan(document.forecast.run) if document.forecast else ()
-        return lambda workers: describe(Subject.of(document, ribs), pages, stationery, workers)
+        return lambda workers: describe(Subject.of(document), pages, stationery, workers)
 
     def _start_preview(self) -> None:
         self.previews.start(
@@ -175,6 +171,7 @@ class ExportDialog(QDialog):
 
     def _backtested(self, backtest: Backtest) -> None:
         self._controller.complete(backtest=backtest)
+        self.form.pages["backtest"].setChecked(True)
 
     def _show_progress(self) -> None:
         progress = self.backtests.progress

@@ -56,10 +56,12 @@ class ExportForm(SidePanel):
         for field in (self.comment, self.reason):
             field.setFixedHeight(4 * field.fontMetrics().lineSpacing() + 10)
         self.column.addLayout(rows)
+        self.column.addSpacing(8)
         self.column.addWidget(Label("Further pages", bold=True))
         for name, tick in self.pages.items():
             tick.setToolTip(tooltip(PAGES[name]))
             self.column.addWidget(tick)
+        self.column.addSpacing(8)
         for part in (Label("Track record", bold=True), self.record, self.backtest):
             self.column.addWidget(part)
         self.column.addStretch()

@@ -34,7 +34,8 @@ class Preview(QWidget):
         while len(self.pages) > len(pictures):
             self.pages.pop().deleteLater()
         while len(self.pages) < len(pictures):
-            self.pages.append(page := QLabel(frameShape=QLabel.Shape.StyledPanel))
+            self.pages.append(page := QLabel())
+            page.setFrameShape(QLabel.Shape.StyledPanel)
             self._column.addWidget(page)
         for page, picture in zip(self.pages, pictures, strict=True):
             pixmap = QPixmap()

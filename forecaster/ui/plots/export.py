@@ -1,22 +1,33 @@
 """A plot's own menu: copy it or save it, as a picture or as data."""
 
+import re
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QMenu
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, Qt
+from PySide6.QtGui import (
+    QFontInfo,
+    QGuiApplication,
+    QImage,
+    QPageSize,
+    QPdfWriter,
+)
+from PySide6.QtWidgets import QMenu
 
 from forecaster.report.cells import Cells, csv_file
 from forecaster.ui.export.files import ask_and_save
 from forecaster.ui.text import copy_cells
+
+if TYPE_CHECKING:
+    from forecaster.ui.plots.plot import Plot
 
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing", ".csv": "CSV data"}
 SHARPNESS = 3  # pixels of a saved picture, for each on the screen
 
 
 def plot_menu(
-    plot: QGraphicsView, title: str, cells: Callable[[], Cells], frame: Callable[[], None]
+    plot: "Plot", title: str, cells: Callable[[], Cells], frame: Callable[[], None]
 ) -> QMenu:
     def made(suffix: str) -> bytes:
         return csv_file(cells()) if suffix == ".csv" else picture_of(plot, suffix)
@@ -31,9 +42,11 @@ def plot_menu(
     return menu
 
 
-def picture_of(plot: QGraphicsView, suffix: str) -> bytes:
+def picture_of(plot: "Plot", suffix: str) -> bytes:
     """As it stands in the window."""
-    out, size, dpi = QBuffer(), plot.viewport().size(), plot.logicalDpiX()
+    # Not the plot's own logicalDpiX, after which PySide takes the plot for deleted.
+    dpi = round(QGuiApplication.primaryScreen().logicalDotsPerInch())
+    out, size = QBuffer(), plot.viewport().size()
     out.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".svg":
         from PySide6.QtSvg import QSvgGenerator
@@ -44,29 +57,20 @@ def picture_of(plot: QGraphicsView, suffix: str) -> bytes:
         drawing.setViewBox(plot.viewport().rect())
         drawing.setResolution(dpi)
         drawing.setTitle(plot.accessibleName())
-        _paint(plot, drawing)
-    elif suffix == ".pdf":
+        plot.paint_on(drawing)
+        # Qt names the font by an alias that only it knows.
+        family = f'font-family="{QFontInfo(plot.font()).family()}, sans-serif"'.encode()
+        return re.sub(rb'font-family="[^"]*"', lambda _: family, bytes(out.data().data()))
+    if suffix == ".pdf":
         page = QPdfWriter(out)
         page.setResolution(dpi)
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         page.setPageSize(QPageSize(QSizeF(size) * 72 / dpi, QPageSize.Unit.Point, "", exactly))
         page.setPageMargins(QMarginsF())
-        _paint(plot, page)
+        plot.paint_on(page)
     else:
         image = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)
-        _paint(plot, image)
+        plot.paint_on(image)
         image.save(out, "PNG")  # type: ignore[call-overload]
     return bytes(out.data().data())
-
-
-def _paint(plot: QGraphicsView, device: QPaintDevice) -> None:
-    """Without the items' caches, which would be pasted in as pixels."""
-    caches = {item: item.cacheMode() for item in plot.items()}
-    for item in caches:
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-    with QPainter(device) as painter:
-        whole = plot.viewport().rect()
-        QGraphicsView.render(plot, painter, QRectF(whole), whole)
-    for item, mode in caches.items():
-        item.setCacheMode(mode)

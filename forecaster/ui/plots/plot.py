@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPaintDevice, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QToolTip
 
 from forecaster.report.cells import Cells
@@ -39,6 +39,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.title, self.help, self.is_filled = title, help, False
         self.keys: list[Key] = []
         self.pointer: QPointF | None = None
+        self._exported: list[Any] = []  # curves that are drawn in pixels, for an export
         self.gesture: object = None  # stands for the drag that is under way
         self.view: Any = self.plotItem.getViewBox()
         self.view.setMouseEnabled(False, False)
@@ -101,6 +102,25 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         area = self.view.mapRectToScene(self.view.rect())
         return Canvas(painter or QPainter(), area, *self.view.viewRange())
 
+    def paint_on(self, device: QPaintDevice) -> None:
+        """For an export. Items' caches would be pasted in as pixels, and pyqtgraph's curves have
+        strokes that do not scale, which many programs draw as thick bands."""
+        caches, whole = {item: item.cacheMode() for item in self.items()}, self.viewport().rect()
+        curves = [item for item in reversed(caches) if isinstance(item, pg.PlotCurveItem)]
+        self._exported = [
+            c for c in curves if c.isVisible() and c.opts["pen"] and len(c.getData()[0])
+        ]
+        for item in caches:
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+        for curve in self._exported:
+            curve.hide()
+        with QPainter(device) as painter:
+            QGraphicsView.render(self, painter, QRectF(whole), whole)
+        while self._exported:
+            self._exported.pop().show()
+        for item, mode in caches.items():
+            item.setCacheMode(mode)
+
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         try:
             self._paint(painter)
@@ -113,8 +133,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         if self.is_filled:
             painter.save()
             painter.setClipRect(canvas.area.adjusted(0, -2, 0, 1))
+            for curve in self._exported:
+                x, y = curve.getData()
+                canvas.curve(canvas.x(x), canvas.y(y), curve.opts["pen"].color())
             self.draw(canvas)
             painter.restore()
+            painter.setClipRect(self.viewport().rect())  # an SVG would keep the earlier clip
         self.draw_margins(canvas)
         if self.is_filled and self.pointer is not None and self.gesture is None:
             self._draw_crosshair(canvas, self.pointer)

@@ -1,0 +1,43 @@
+"""Seconds to write a report of a finished forecast. The first PDF also loads the libraries."""
+
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from forecaster.analysis.fan import fan
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.plans import Plan
+from forecaster.analysis.run import run
+from forecaster.analysis.walk import walk
+from forecaster.project.examples import EXAMPLES
+from forecaster.report.pack import PAGES, describe
+from forecaster.report.pack.subject import Subject
+from forecaster.report.writers import FORMATS, write
+
+
+def subject_of(document, replicates):
+    """With its fan, as the window has it."""
+    done = run(document.series, replace(document.settings, replicates=replicates))
+    return Subject(Forecast(done, done.automatic), document.dataset, ribs=fan(done))
+
+
+def timed(name, subject, pages, path):
+    began, busy = time.perf_counter(), time.process_time()
+    write(describe(subject, pages), path)
+    seconds, busy = time.perf_counter() - began, time.process_time() - busy
+    print(f"{name}: {seconds:.2f} s ({busy:.2f} s of CPU), {path.stat().st_size / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    document = EXAMPLES[0].open()
+    usual, large = (subject_of(document, replicates) for replicates in (100, 1000))
+    backtest = walk(document.series, document.study_settings, Plan(every=250))
+    with tempfile.TemporaryDirectory() as folder:
+        pdf = Path(folder) / "report.pdf"
+        timed("One-page PDF, the first", usual, (), pdf)
+        timed("One-page PDF, again", usual, (), pdf)
+        timed("One-page PDF, 1,000 replicates", large, (), pdf)
+        for suffix, name in FORMATS.items():
+            whole = replace(usual, backtest=backtest)
+            timed(f"{name}, all pages", whole, PAGES, pdf.with_suffix(suffix))

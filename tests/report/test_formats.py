@@ -1,0 +1,147 @@
+import hashlib
+import re
+import zipfile
+from dataclasses import replace
+from datetime import date, datetime
+
+import numpy as np
+import openpyxl
+import pypdf
+import pytest
+
+from forecaster.errors import ForecasterError
+from forecaster.report.content import (
+    Chart,
+    Number,
+    Plotted,
+    Report,
+    Row,
+    Section,
+    Stationery,
+    Table,
+    Text,
+)
+from forecaster.report.drawing import chart_of
+from forecaster.report.pack import PAGES, describe
+from forecaster.report.pack.subject import Subject
+from forecaster.report.track import judgements
+from forecaster.report.writers import FORMATS, write
+from tests.report.reading import AWKWARD, JAPANESE, Page, cells_of, run_pasted, text_of, texts_of
+
+LOGO = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30">'
+    '<desc>private-folder</desc><rect width="90" height="30"/></svg>'
+)
+
+
+@pytest.fixture(scope="module")
+def files(document, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    (logo := folder / "logo.svg").write_text(LOGO)
+    report = describe(Subject.of(document), PAGES, Stationery("Letter", str(logo)))
+    for suffix in FORMATS:
+        write(report, folder / f"report{suffix}")
+    return {suffix: folder / f"report{suffix}" for suffix in FORMATS}
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_each_format_has_the_forecast_the_trail_and_the_users_words(files, suffix, document, rates):
+    text, forecast = text_of(files[suffix]), document.forecast
+    figures, automatic = (
+        Subject.of(document).figures,
+        replace(forecast, selection=forecast.run.automatic),
+    )
+    for each in (forecast, automatic):
+        assert " ".join(figures.range(*each.outcome.kept.interval()).split()) in text
+    for words in (
+        *(AWKWARD, document.comment, "=SUM(A1:A2)", "据え置き", JAPANESE, "Manual selection."),
+        *(
+            "Seed 0",
+            "Forecaster 0.",
+            rates.name,
+            hashlib.sha256(rates.read_bytes()).hexdigest()[:16],
+        ),
+        *(each.question for each in judgements(document.backtest)),
+    ):
+        assert words in text
+    assert "private-folder" not in text
+    assert document.notes not in text
+
+
+def test_page_one_stands_by_itself_in_vectors_and_text(files):
+    pages = pypdf.PdfReader(files[".pdf"]).pages
+    assert len(pages) == 1 + len(PAGES)
+    assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (612, 792)
+    assert len(pages[0].images) == 1  # the logo
+    for words in ("as of", "Model uncertainty", "Quantiles", "Track record", "--fan"):
+        assert words in pages[0].extract_text()
+
+
+def test_the_command_as_copied_from_the_pdf_gives_the_workbooks_numbers(
+    files, document, rates, monkeypatch
+):
+    monkeypatch.chdir(rates.parent)
+    printed = re.search(r"forecaster forecast .*--fan", texts_of(files[".pdf"])[0], re.DOTALL)[0]
+    assert "networks:" in printed
+    found, book = run_pasted(printed), openpyxl.load_workbook(files[".xlsx"])
+    rows = [row for row in book["Quantiles"].values if isinstance(row[0], int)]
+    for column, kind in ((1, "outcome"), (4, "model")):
+        again = [found[kind]["kept"][f"q{percent:02d}"] for percent in range(1, 100)]
+        assert [row[column] for row in rows] == pytest.approx(again, rel=1e-14)
+    dated = [row for row in book["Outlook"].values if isinstance(row[0], datetime)]
+    assert [row[0].date().isoformat() for row in dated] == [r["target_date"] for r in found["fan"]]
+    assert [row[5] for row in dated] == pytest.approx([r["q50"] for r in found["fan"]], rel=1e-14)
+
+
+def test_the_workbook_has_numbers_dates_and_charts_but_no_formula(files, document):
+    book = openpyxl.load_workbook(files[".xlsx"])
+    for name in ("Quantiles", "Densities", "Members", "Backtest"):
+        assert book[name]._charts
+    assert ("Seed", 0) in [row[:2] for row in book["Settings"].values]
+    members = [row for row in book["Members"].values if isinstance(row[0], int)]
+    assert [row[2] for row in members] == document.forecast.selection.kept.tolist()
+    assert [row[5] for row in members] == pytest.approx(document.forecast.run.members.outputs)
+    values = np.array([row[:2] for row in book["Densities"].values if isinstance(row[0], float)])
+    outcome = values[: len(values) // 2]
+    assert np.trapezoid(outcome[:, 1], outcome[:, 0]) == pytest.approx(1, abs=0.05)
+    assert not [cell for cell in cells_of(files[".xlsx"]) if cell.data_type == "f"]
+    with zipfile.ZipFile(files[".xlsx"]) as parts:
+        assert not any(b"private-folder" in parts.read(name) for name in parts.namelist())
+
+
+def test_the_web_page_loads_nothing(files):
+    page = Page(files[".html"])
+    assert "svg" in page.tags
+    assert not page.tags & {"script", "link", "iframe"}
+    assert all(link.startswith(("#", "data:")) for link in page.links)
+
+
+def test_any_description_is_written_in_every_format(tmp_path):
+    """A wide table, a chart of its columns, and a freely drawn one."""
+    rows = [
+        [name, date(2024, 1, 31), *[Number(n, 1, "bp", True)] * 12]
+        for n, name in enumerate([AWKWARD, JAPANESE])
+    ]
+    table = Table("Desk", [["Series", "Date", *"abcdefghijkl"], *rows])
+
+    def surface(figure):
+        x, y = np.mgrid[-1:1:9j, -1:1:9j]
+        figure.add_subplot(projection="3d").plot_surface(x, y, x * y)
+
+    charts = [[chart_of("Moves", Plotted(table, {2: "#1560bd"}, "bars"))], [Chart("3-D", surface)]]
+    section = Section("Desk: today", [table, Row(charts)])
+    for suffix in FORMATS:
+        write(
+            Report("Morning", "", [section], "", Stationery(landscape=True)),
+            path := tmp_path / f"a{suffix}",
+        )
+        assert text_of(path).count(AWKWARD) == (1 if suffix == ".xlsx" else 2)
+    (page,) = pypdf.PdfReader(tmp_path / "a.pdf").pages
+    assert page.mediabox.width > page.mediabox.height
+
+
+def test_a_letter_without_a_font_is_refused_and_not_printed_as_a_box(tmp_path):
+    report = Report("Rate \U0010fffd", "", [Section("A", [Text("x")])])
+    with pytest.raises(ForecasterError, match="No font"):
+        write(report, tmp_path / "a.pdf")
+    assert not list(tmp_path.iterdir())
