@@ -89,8 +89,6 @@ def _track_record(subject: Subject) -> Iterator[Text]:
 def front_page(subject: Subject, outcome: Chart, model: Chart) -> Section:
     run = subject.forecast.run
     blocks: list[Block] = [Text(sentence(subject), "lead")]
-    if comment := subject.comment.strip():
-        blocks.append(Text(comment, "comment"))
     if subject.is_manual:
         blocks.append(_overruling(subject))
     notes = [
@@ -99,6 +97,8 @@ def front_page(subject: Subject, outcome: Chart, model: Chart) -> Section:
     more = [f"Reading the data gave {len(notes) - 1} more such notes."] * bool(notes[1:])
     if cautions := [*warnings(run), *notes[:1], *more]:
         blocks.append(Text(" ".join(cautions), "warning", "Caution."))
+    if comment := subject.comment.strip():  # last, so that it cannot push those off the page
+        blocks.append(Text(comment, "comment"))
     found = Text(verdict(subject.automatic, subject.figures), "note", "Automatic selection:")
     blocks += [
         Row([[charts.fan_chart(subject)], [outcome]], SHARES),
