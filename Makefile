@@ -24,7 +24,7 @@ lint: $(READY)-dev
 
 benchmarks: test-packages $(READY)-dev
 	@sh scripts/debian-packages r-cran-nnet
-	for name in peers scaling known_networks backtest reading projects; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in peers scaling known_networks backtest reading projects reports; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(ON_DISPLAY) $(BIN)/python -m benchmarks.window
 
 pictures: test-packages $(READY)-dev

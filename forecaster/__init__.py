@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         record,
         save_project,
         search,
+        write_report,
     )
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "record",
     "save_project",
     "search",
+    "write_report",
 ]
 
 

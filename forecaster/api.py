@@ -22,9 +22,19 @@ from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.project.file import open_project, save_project
 from forecaster.report import track
+from forecaster.report.export import write_report
 from forecaster.report.record import record as forecast_record
 
-__all__ = ["Forecast", "backtest", "forecast", "open_project", "record", "save_project", "search"]
+__all__ = [
+    "Forecast",
+    "backtest",
+    "forecast",
+    "open_project",
+    "record",
+    "save_project",
+    "search",
+    "write_report",
+]
 
 Holder = TypeVar("Holder")
 

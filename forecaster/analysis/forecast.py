@@ -15,6 +15,7 @@ from forecaster.analysis.selection import (
     TOLERATED,
     Selection,
     keep_clusters,
+    keep_networks,
     recut,
 )
 from forecaster.errors import ForecasterError
@@ -105,6 +106,8 @@ class Forecast:
         listed = isinstance(clusters, Iterable) and not isinstance(clusters, str)
         text = " ".join(map(str, clusters)) if listed else str(clusters)  # type: ignore[arg-type]
         words, run, cut = text.lower().replace(",", " ").split(), self.run, self.selection.cut
+        if text.lower().startswith("networks:"):
+            return Forecast(run, keep_networks(self.selection, text.partition(":")[2]))
         if words == ["auto"]:
             return Forecast(run, run.automatic).cut(cut)
         if words == ["all"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -94,3 +95,16 @@ def keep_clusters(tree: Tree, selection: Selection, ids: Iterable[int]) -> Selec
         message = f"There is no cluster {unknown[0]}. Keep some of 1 to {selection.cut}."
         raise ForecasterError(message, "keep")
     return selection.keeping(np.isin(tree.cuts[selection.cut - 1] + 1, wanted))
+
+
+def keep_networks(selection: Selection, listed: str) -> Selection:
+    """Such as `1-40,52`. Networks are numbered from 1."""
+    kept = np.zeros_like(selection.kept)
+    for part in listed.split(","):
+        ends = re.fullmatch(r"\s*([0-9]{1,8})(?:-([0-9]{1,8}))?\s*", part)
+        first, last = (int(ends[1]), int(ends[2] or ends[1])) if ends else (0, 0)
+        if not 1 <= first <= last <= len(kept):
+            message = f"Keep networks from 1 to {len(kept)}, as in networks:1-4,7."
+            raise ForecasterError(message, "keep")
+        kept[first - 1 : last] = True
+    return selection.keeping(kept)

@@ -8,7 +8,7 @@ import click
 
 from forecaster.analysis.settings import Settings
 from forecaster.cli.reading import Reader, reading_options
-from forecaster.cli.settings import json_option, options_for, threads_option
+from forecaster.cli.settings import json_option, options_for, selection_options, threads_option
 from forecaster.report.cells import aligned
 
 if TYPE_CHECKING:
@@ -20,8 +20,7 @@ QUANTILES = {"5 %": "q05", "25 %": "q25", "median": "q50", "75 %": "q75", "95 %"
 @click.command()
 @reading_options
 @options_for(Settings, "settings")
-@click.option("--clusters", type=int, metavar="N", help="Cut the tree into this many clusters.")
-@click.option("--keep", default="auto", metavar="auto|all|1,3", help="Which clusters to keep.")
+@selection_options
 @threads_option
 @click.option("--fan", "with_fan", is_flag=True, help="Also forecast earlier dates and month ends.")
 @json_option

@@ -8,6 +8,7 @@ import click
 from forecaster.cli.backtest import backtest, search
 from forecaster.cli.forecast import forecast
 from forecaster.cli.inspect import inspect
+from forecaster.cli.report import report
 from forecaster.errors import ForecasterError
 
 
@@ -52,3 +53,4 @@ main.add_command(inspect)
 main.add_command(forecast)
 main.add_command(backtest)
 main.add_command(search)
+main.add_command(report)

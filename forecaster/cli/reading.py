@@ -28,7 +28,8 @@ STEPS = (
     ("correct", "DATE=VALUE", "Replace this observation of the series; may be repeated."),
     ("rescale", "FROM..TO=FACTOR", "Multiply these values; omit a date to leave that end open."),
 )
-NAMES = ("column", "spread", *(step[0] for step in STEPS), *(spec.name for spec in DECLARED))
+PARTS = ("spread", *(step[0] for step in STEPS), *(spec.name for spec in DECLARED))
+NAMES = ("column", "recipe", *PARTS)
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,12 @@ class Reader:
 
     def _recipe(self) -> Recipe:
         given = self.options
+        if given["recipe"] is not None:
+            from forecaster.report.recipe_text import read_recipe_text
+
+            if any(given[name] not in (None, ()) for name in PARTS):
+                raise ForecasterError("--recipe says all about reading. Leave the others out.")
+            return read_recipe_text(given["recipe"], self.file)
         choices = Choices(**{spec.name: given[spec.name] for spec in fields(Choices)})
         return Recipe(
             (
@@ -120,6 +127,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
         *(_option(spec.name, **spec.metadata) for spec in DECLARED),
         *(click.Option([f"--{n}"], metavar=m, help=text, multiple=True) for n, m, text in STEPS),
         click.Option(["--spread"], nargs=2, metavar="A B", help="Take series A minus series B."),
+        click.Option(["--recipe"], metavar="JSON", help="All about reading, as a report gives it."),
     ]
     with_reader.__dict__["__click_params__"] = parameters[::-1]
     return with_reader

@@ -17,6 +17,13 @@ threads_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
+def selection_options(command: Command) -> Command:
+    about = "Which clusters to keep; or single networks, as networks:1-40,52."
+    keep = click.option("--keep", default="auto", metavar="auto|all|1,3", help=about)
+    about = "Cut the tree into this many clusters."
+    return click.option("--clusters", type=int, metavar="N", help=about)(keep(command))
+
+
 def _option(name: str, about: Declaration, default: Any) -> Callable[[Command], Command]:
     kind, word = about.kind, about.option or name.replace("_", "-")
     shown = about.unset or ("the preset's" if default is None else kind.write(default))
@@ -42,6 +49,7 @@ def _dates_or_file(ctx: click.Context, option: click.Parameter, text: str | None
         from forecaster.data.events import read_events
         from forecaster.data.recipe import Source
 
+        ctx.meta.setdefault("files", []).append(text)  # which no export may overwrite
         return read_events(Source(str(text)))
 
 

@@ -107,9 +107,9 @@ def stamp_now(path: Path, known: Stamp) -> Stamp | None:
     return None
 
 
-def write_atomically(target: Path, content: bytes) -> os.stat_result:
-    """The caller holds a lock, so the draft can have one name, and a killed save's is reused."""
-    draft = _beside(target, "saving")
+def write_atomically(target: Path, content: bytes, ending: str = "saving") -> os.stat_result:
+    """Under a lock the draft can have one `ending`, so that a killed save's is reused."""
+    draft = _beside(target, ending)
     draft.unlink(missing_ok=True)
     try:
         with draft.open("xb") as file:

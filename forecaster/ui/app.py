@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from forecaster.data.recipe import Source
 from forecaster.errors import ForecasterError
 from forecaster.resources import resource
+from forecaster.ui.text import load_fallback_font
 from forecaster.ui.window import Window
 
 COLLECT_MS = 500
@@ -21,6 +22,7 @@ def configure(app: QApplication) -> None:
     app.setOrganizationName("Forecaster")
     app.setApplicationName("Forecaster")
     app.setStyle("Fusion")
+    load_fallback_font()
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
     # Each call into Qt may have to win the GIL back from a worker, so keep its turns short.
     sys.setswitchinterval(0.0002)

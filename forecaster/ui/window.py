@@ -17,6 +17,7 @@ from forecaster.ui.commands import Command, build_menus, colour_icons
 from forecaster.ui.compare.page import ComparePage
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.page import DataPage
+from forecaster.ui.export.dialog import ExportDialog
 from forecaster.ui.forecast.page import ForecastPage
 from forecaster.ui.jobs import Jobs
 from forecaster.ui.loader import Loader
@@ -61,6 +62,7 @@ class Window(QMainWindow):
         self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._runners)])
         self.filing = Filing(self, controller, loader, self.page.form.settle)
         self.rescue, self.notes = Rescue(self, controller, loader), Notes(controller)
+        self.export = ExportDialog(self, controller)
         self._lay_out()
         self.commands = build_menus(self, self.tabs, self._commands())
 
@@ -141,6 +143,7 @@ class Window(QMainWindow):
                 "save": Command("&Save", "Ctrl+S", self.filing.save, "content-save-outline"),
                 "save_as": Command("Save &as…", "Ctrl+Shift+S", self.filing.save_as),
                 "refresh": Command("Re&fresh", "Ctrl+Shift+R", loader.refresh, "refresh"),
+                "export": Command("E&xport…", "Ctrl+E", self.export.open, "export-variant"),
                 "quit": Command("&Quit", "Ctrl+Q", self.close),
             },
             "&Edit": {
@@ -201,6 +204,7 @@ class Window(QMainWindow):
             "redo": history and history.future,
             "run": document and not is_running and not loader.draft,
             "stop": controller.activity or is_reading or any(s.jobs.is_busy for s in self._runners),
+            "export": self.page.is_current and not loader.draft,
             "refresh": document and not is_reading and not loader.draft,
             **dict.fromkeys(
                 (*names, "save", "save_as", "notes", "name"), document and not loader.draft
@@ -295,6 +299,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         QSettings().setValue("geometry", self.saveGeometry())
+        self.export.hide()
         self.controller.fan_timer.stop()
         self.loader.jobs.close(wait=False)
         for jobs in self.findChildren(Jobs):

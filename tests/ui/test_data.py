@@ -199,7 +199,7 @@ def test_a_link_is_read_refreshed_and_kept_when_its_file_breaks(user, rates, tmp
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             user.keys("Ctrl+L")
-            dialog = user.window.findChild(QDialog)
+            dialog = user.shown(QDialog)
             user.type(
                 dialog.findChild(QLineEdit), f"http://127.0.0.1:{server.server_port}/served.csv"
             )

@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 import forecaster
 from forecaster.analysis.density import ModelDensity, OutcomeDensity
 from forecaster.analysis.tree import Tree
-from forecaster.ui.forecast.tree_layout import TreeLayout
+from forecaster.report.tree_layout import TreeLayout
 
 Modifier = Qt.KeyboardModifier
 

@@ -8,6 +8,7 @@ from forecaster.analysis.scores import held, range_of, ranks
 from forecaster.model.network import Floats
 from forecaster.report.cells import Cells
 from forecaster.report.figures import Figures, day
+from forecaster.report.palette import MODEL_COLOURS
 from forecaster.report.track import origin_table
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import Key, Plot
@@ -20,7 +21,7 @@ RIBBON_GAP = 8  # pixels
 
 
 def _colour(model: str) -> str:
-    return theme().cluster({"kept": 1, "no_change": 2, "linear": 3, "all": 4}[model])
+    return theme().cluster(MODEL_COLOURS[model])
 
 
 class BandsPlot(TimePlot):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from forecaster.data.grid import Grid
 from forecaster.data.layout import Layout
 from forecaster.data.spelling import Kind
+from forecaster.ui.export.files import offer_csv
 from forecaster.ui.text import copy_cells, scaled_font, tooltip
 from forecaster.ui.theme import blend, theme
 
@@ -81,6 +82,7 @@ class CellTable(QTableView):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         copy.triggered.connect(self._copy)
         self.addAction(copy)
+        offer_csv(self, lambda: self._model.grid.text.tolist() if self._model else [])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._model: CellModel | None = None
 

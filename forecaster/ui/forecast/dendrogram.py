@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from forecaster.model.network import Mask
 from forecaster.report.cells import Cells
 from forecaster.report.figures import counted
-from forecaster.ui.forecast.tree_layout import TreeLayout
+from forecaster.report.tree_layout import TreeLayout, branch_shades
 from forecaster.ui.forecast.view import View
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import REACH, TITLE_HEIGHT, Plot
@@ -52,7 +52,6 @@ class Dendrogram(Plot):
         self.shown, self._node, self.tree = view, None, view.forecast.run.tree
         self.places = TreeLayout(self.tree)
         self._points = self.places.branch_points()
-        self._leaves = np.argsort(self.tree.slots)
         self.title = "Clusters, by distance" + ("" if self.tree.exact else " (upper bound)")
         self.plotItem.getAxis("left").setTicks([self.places.ticks()])
         self.view.setLimits(xMin=0, xMax=MARGIN * self.tree.members, minXRange=8)
@@ -63,11 +62,7 @@ class Dendrogram(Plot):
 
     def show_selection(self, view: View) -> None:
         self.shown, self.is_filled = view, True
-        first, past = self.tree.first_slot, self.tree.first_slot + self.tree.sizes
-        labels = view.forecast.labels[self._leaves]
-        kept_before = np.r_[0, np.cumsum(view.forecast.selection.kept[self._leaves])]
-        cluster = np.where(labels[first] == labels[past - 1], labels[first], 0)
-        self._shade = 2 * cluster + (kept_before[past] > kept_before[first])
+        self._shade = branch_shades(view.forecast)
         self.repaint_soon()
 
     def draw(self, canvas: Canvas) -> None:

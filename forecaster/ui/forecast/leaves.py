@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 
 from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.report.cells import Cells
+from forecaster.report.clusters import member_cells
 from forecaster.ui.forecast.view import View, ViewPlot
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import AXIS_WIDTH
@@ -76,14 +77,4 @@ class Leaves(ViewPlot):
         )
 
     def cells(self) -> Cells:
-        forecast = self.shown.forecast
-        members = forecast.run.members
-        columns = {
-            "Network": np.arange(1, len(self._slots) + 1),
-            "Cluster": forecast.labels,
-            "Kept": forecast.selection.kept,
-            "Stuck": members.stuck,
-            "Error above restart": members.excess,
-            "Forecast": self.shown.figures.factor * members.outputs,
-        }
-        return [list(columns), *zip(*(each.tolist() for each in columns.values()), strict=True)]
+        return member_cells(self.shown.forecast, self.shown.figures)
