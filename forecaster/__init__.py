@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         record,
         save_project,
         search,
+        surface,
         write_report,
     )
 
@@ -26,6 +27,7 @@ __all__ = [
     "record",
     "save_project",
     "search",
+    "surface",
     "write_report",
 ]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from os import PathLike
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -15,15 +16,22 @@ from forecaster.analysis.ranking import Search
 from forecaster.analysis.run import run
 from forecaster.analysis.search import search as compare
 from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.analysis.surface.explore import explore
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.task import task_for
+from forecaster.analysis.surface.trial import DATASETS, Trial
 from forecaster.analysis.walk import walk
 from forecaster.analysis.workers import Workers
+from forecaster.data.cases import read_sheet
 from forecaster.data.load import from_pandas
+from forecaster.data.recipe import Source
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.project.file import open_project, save_project
 from forecaster.report import track
 from forecaster.report.export import write_report
 from forecaster.report.record import record as forecast_record
+from forecaster.report.surface.words import record as surface_record
 
 __all__ = [
     "Forecast",
@@ -33,6 +41,7 @@ __all__ = [
     "record",
     "save_project",
     "search",
+    "surface",
     "write_report",
 ]
 
@@ -94,12 +103,39 @@ def search(series: "pd.Series[float]", *, threads: int | None = None, **settings
     return compare(own, checked, grid, Workers(threads), table)
 
 
+def surface(
+    data: Forecast | str | PathLike[str] = "iris",
+    *,
+    classes: str | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> Exploration:
+    """Train one network and project its error surface.
+
+    `data` is a forecast, a data set's name, or the path of a table with a column of `classes`.
+    `settings` are the options of `forecaster surface`, such as `trainer="lm"`.
+    """
+    trial = _take(Trial, settings)
+    if settings:
+        raise ForecasterError(f"{next(iter(settings))} is no setting of a surface.")
+    if isinstance(data, Forecast):
+        task = task_for(replace(trial, dataset="forecast"), data.run)
+    elif data in DATASETS:
+        task = task_for(replace(trial, dataset=str(data)), None)
+    else:
+        sheet = read_sheet(Source(str(data)))
+        task = task_for(replace(trial, dataset="table"), sheet.cases(sheet.column_named(classes)))
+    return explore(task, Workers(threads))
+
+
 def record(
-    result: Forecast | Backtest | Search, members: bool = False, fan: bool = False
+    result: Forecast | Backtest | Search | Exploration, members: bool = False, fan: bool = False
 ) -> dict[str, Any]:
     """What the command's `--json` prints. `members` and `fan` are as its options."""
+    if isinstance(result, Exploration):
+        return surface_record(result, None, with_grid=False)
     if not isinstance(result, Forecast | Backtest | Search):
-        raise ForecasterError("Give the result of forecast, backtest or search.")
+        raise ForecasterError("Give the result of forecast, backtest, search or surface.")
     if isinstance(result, Forecast):
         return forecast_record(result, members, ribs_of(result.run) if fan else None)
     return (

@@ -9,6 +9,7 @@ from forecaster.cli.backtest import backtest, search
 from forecaster.cli.forecast import forecast
 from forecaster.cli.inspect import inspect
 from forecaster.cli.report import report
+from forecaster.cli.surface import surface
 from forecaster.errors import ForecasterError
 
 
@@ -53,4 +54,5 @@ main.add_command(inspect)
 main.add_command(forecast)
 main.add_command(backtest)
 main.add_command(search)
+main.add_command(surface)
 main.add_command(report)

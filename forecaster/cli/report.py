@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     "--pages",
     default="",
     metavar="all|A,B",
-    help="Further pages: outlook, clusters, backtest, data, method. [default: none]",
+    help="Further pages: outlook, clusters, backtest, surface, data, method. [default: none]",
 )
 @click.option("--backtest", "with_backtest", is_flag=True, help="Run a backtest, if there is none.")
 @click.option("--title", "heading", help="In place of the series' name.")

@@ -1,7 +1,7 @@
 """Options, derived from the declarations of settings."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from typing import Any
 
@@ -53,9 +53,11 @@ def _dates_or_file(ctx: click.Context, option: click.Parameter, text: str | None
         return read_events(Source(str(text)))
 
 
-def options_for(holder: Any, keyword: str) -> Callable[[Command], Command]:
+def options_for(
+    holder: Any, keyword: str, without: Collection[str] = ()
+) -> Callable[[Command], Command]:
     """Adds an option for each of the class's settings, and passes an instance in their place."""
-    about = declared(holder)
+    about = {name: each for name, each in declared(holder).items() if name not in without}
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -64,7 +66,7 @@ def options_for(holder: Any, keyword: str) -> Callable[[Command], Command]:
             return command(**given, **{keyword: made})
 
         decorated: Command = with_holder
-        for each in reversed(fields(holder)):
+        for each in reversed([each for each in fields(holder) if each.name in about]):
             decorated = _option(each.name, about[each.name], each.default)(decorated)
         return decorated
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from forecaster.model.epochs import online_epoch, search_epoch
+from forecaster.model.epochs import LONGEST_STEP, online_epoch, search_epoch
 from forecaster.model.evaluation import jacobian
 from forecaster.model.fitting import Problem
 from forecaster.model.landscape import Landscape
@@ -182,7 +182,9 @@ def _search(course: Course, weights: Floats, is_variable: bool) -> Epochs:
         if error < before:
             yield weights, sum(idle)
             idle.clear()
-        elif not is_variable:
+        elif is_variable:  # on a staircase, steps that have dwindled would never leave a tread
+            steps = LONGEST_STEP * course.rng.uniform(-1, 1, len(steps))
+        else:
             steps /= 2
 
 

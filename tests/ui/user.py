@@ -107,6 +107,9 @@ class User:
     def click(self, widget, point=None, modifiers=PLAIN):
         self._button(QTest.mouseClick, widget, point, modifiers)
 
+    def double_click(self, widget, point=None):
+        self._button(QTest.mouseDClick, widget, point)
+
     def press(self, widget, point):
         self._button(QTest.mousePress, widget, point)
 

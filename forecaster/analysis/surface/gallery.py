@@ -99,7 +99,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "10b, 11b",
             "Staircase",
             "Terraces with sharp edges. The function is drawn under its setting.",
-            _iris(activation="staircase", trainer="vss", start_range=1),
+            _iris(activation="staircase", trainer="vss"),
         ),
         Figure(
             "12",
@@ -118,7 +118,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
         Figure(
             "14a",
             "Exponent 0.1",
-            "A central peak, and slopes that fall slowly.",
+            "A central peak and slow slopes. Training slides to outputs of zero, learning nothing.",
             _iris(error="power", exponent=0.1, trainer="vss"),
         ),
         Figure(

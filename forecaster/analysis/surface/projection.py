@@ -97,4 +97,7 @@ def relief_of(
         lambda batch: landscape.errors(plane.origin + batch @ plane.axes),
         np.array_split(places, min(len(places), int(work / BATCH_WORK) + 2)),
     )
-    return Relief(x, y, np.concatenate(heights).reshape(grid, grid))
+    # What overflows in the kernel is as high as can be.
+    return Relief(
+        x, y, np.fmin(np.concatenate(heights), np.finfo(np.float32).max).reshape(grid, grid)
+    )

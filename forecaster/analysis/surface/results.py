@@ -87,6 +87,9 @@ class Exploration:
         exponent = trial.exponent if trial.uses("exponent") else None
         return trial.dataset == "forecast", trial.error, exponent, trial.height
 
+    def is_like(self, other: "Exploration") -> bool:
+        return self.trial == other.trial and np.array_equal(self.path.errors, other.path.errors)
+
     @property
     def change(self) -> Floats:
         """Of each weight, over the epochs that were projected."""

@@ -9,12 +9,16 @@ import numpy as np
 
 from forecaster.analysis.bootstrap import block_starts
 from forecaster.analysis.rows import MOST_WEIGHTS
-from forecaster.analysis.run import Run
+from forecaster.analysis.run import Run, training_for
+from forecaster.analysis.settings import Settings
 from forecaster.analysis.surface.pairings import check_pairing
 from forecaster.analysis.surface.trial import DATASETS, Trial
 from forecaster.analysis.training import Stream, Training
+from forecaster.analysis.validation import decay_for
+from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
 from forecaster.data.cases import Cases, read_sheet
 from forecaster.data.recipe import Source
+from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.model.graph import Loss
 from forecaster.model.landscape import Landscape
@@ -44,6 +48,15 @@ class Task:
     start: Floats  # centred
     notes: tuple[str, ...] = ()
     is_replay: bool = False  # whether this is the very fit that made a member
+
+
+def forecasting(
+    series: Series, settings: Settings, table: Table | None, workers: Workers
+) -> Forecasting:
+    """Without fitting the forecast itself."""
+    training = training_for(series, settings, table)[1]
+    with ONE_BLAS_THREAD:
+        return Forecasting(series.name, training, decay_for(training, workers))
 
 
 def task_for(trial: Trial, data: Run | Forecasting | Cases | None) -> Task:

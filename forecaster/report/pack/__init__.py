@@ -1,6 +1,6 @@
 """A forecast's report: page one, and the further pages that the user asks for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 from forecaster.analysis.workers import Workers
@@ -13,9 +13,14 @@ PAGES = {
     "outlook": "Forecasts for other dates, the odds of steps, and what moves the forecast.",
     "clusters": "The dendrogram, the cluster table and each network's forecast.",
     "backtest": "The verdict, past ranges and outcomes, and the scores.",
+    "surface": "The error surface that its page is set to, and each pinned one.",
     "data": "The series, your corrections, and what deserves a look.",
     "method": "How the forecast is made, and every setting.",
 }
+
+
+def title_of(page: str) -> str:
+    return "Error surface" if page == "surface" else page.capitalize()
 
 
 def pages_named(names: str | Collection[str]) -> list[str]:
@@ -32,13 +37,13 @@ def describe(
     pages: Collection[str] = (),
     stationery: Stationery | None = None,
     workers: Workers | None = None,
-    more: Sequence[Section] = (),
 ) -> Report:
-    """`more` sections follow the further pages. A workbook always has the backtest's sheet."""
+    """A workbook always has the backtest's sheet."""
     from forecaster.analysis.fan import fan
     from forecaster.report.pack import audit, charts, front
     from forecaster.report.pack import pages as further
     from forecaster.report.pack.backtest import backtest_blocks
+    from forecaster.report.pack.surface import surface_blocks
 
     team, run = workers or Workers(), subject.forecast.run
     _ = subject.forecast.model  # refuses a selection that is too small for a range
@@ -48,6 +53,7 @@ def describe(
         "outlook": lambda: further.outlook_blocks(subject),
         "clusters": lambda: further.cluster_blocks(subject, team),
         "backtest": lambda: backtest_blocks(subject),
+        "surface": lambda: surface_blocks(subject, team),
         "data": lambda: further.data_blocks(subject),
         "method": lambda: further.method_blocks(subject),
     }
@@ -55,11 +61,10 @@ def describe(
     sections = [
         front.front_page(subject, *densities),
         *(
-            Section(name.capitalize(), makers[name](), name in printed)
+            Section(title_of(name), makers[name](), name in printed)
             for name in PAGES
             if name in pages or name == "backtest"
         ),
-        *more,
         *further.sheets(subject, *densities),
     ]
     title = subject.heading.strip() or run.series.name

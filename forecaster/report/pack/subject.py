@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.rib import Rib
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.trial import Trial
+from forecaster.data.cases import Cases
 from forecaster.data.dataset import Dataset
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
@@ -28,6 +31,9 @@ class Subject:
     reason: str = ""
     note: str = ""
     ribs: Sequence[Rib] = ()  # of the fan; computed where there are none
+    trial: Trial = field(default_factory=Trial)  # for the page on the error surface
+    cases: Cases | None = None
+    pins: Sequence[Exploration] = ()
 
     @classmethod
     def of(cls, document: Document) -> Subject:
@@ -44,6 +50,9 @@ class Subject:
             reason=document.reason,
             note=document.note,
             ribs=document.ribs or (),
+            trial=document.trial,
+            cases=document.cases,
+            pins=document.pins,
         )
 
     @cached_property

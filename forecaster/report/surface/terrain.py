@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from forecaster.analysis.surface.results import Relief
+from forecaster.analysis.surface.results import Exploration, Relief
 from forecaster.model.network import Floats, Mask
 
 # From low to high, and ever lighter, so that they read in grey and to colour-blind eyes.
@@ -191,3 +191,10 @@ class Terrain:
                     x, y = at((*(along, near)[::order], 0))[0] + away * outwards
                     labels.append((x, y, text, 0.5 - 0.4 * outwards[0]))
         return Frame(np.array(lines), labels)
+
+
+def terrain_of(found: Exploration, beside: Exploration | None = None) -> Terrain:
+    """On one scale with the one `beside` it, if their errors can be compared."""
+    both = [found, beside] if beside and beside.measure == found.measure else [found]
+    errors = [part for each in both for part in (each.relief.heights, each.path.errors)]
+    return Terrain(found.relief, Scale.over(errors, found.is_log), found.projection.names)

@@ -9,6 +9,7 @@ from forecaster.analysis.surface.trial import DECLARED, PROJECTIONS, TRAINERS
 from forecaster.report.cells import Cells
 from forecaster.report.figures import counted, plain
 
+COMPONENTS = 5  # in a table
 FAITHFUL = 0.7  # below this share of the variance, a plane hides too much to be trusted
 
 
@@ -53,6 +54,13 @@ def projection(found: Exploration) -> str:
     lowest = found.relief.heights.min()
     text += f", in a plane through {point}, where the lowest error is {lowest:.3g}."
     return text + " Most of the path's movement is not shown." * (plane.captured < 0.5)
+
+
+def spectrum_table(found: Exploration) -> Cells:
+    shares = found.projection.shares[:COMPONENTS]
+    yield ["Component", "Share", "So far"]
+    for number, pair in enumerate(zip(shares, shares.cumsum(), strict=True), 1):
+        yield [str(number), *map(percent, pair)]
 
 
 def member_map(found: MemberMap) -> str:

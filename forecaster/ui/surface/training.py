@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from forecaster.analysis.surface.results import Exploration
 from forecaster.report.surface import words
-from forecaster.report.surface.terrain import Camera, Scale, Terrain
+from forecaster.report.surface.terrain import Camera, terrain_of
 from forecaster.ui.fields import Picker, button
 from forecaster.ui.splitter import GAP, splitter
 from forecaster.ui.surface.contours import ContourPlot
@@ -19,12 +19,8 @@ from forecaster.ui.text import Label, Line, tooltip
 PLAY_MS, PLAY_FRAMES = 33, 120
 
 
-def _scene(found: Exploration, others: list[Exploration]) -> Scene:
-    """On one scale with those `others` whose errors can be compared with its own."""
-    alike = [each for each in others if each.measure == found.measure]
-    errors = [part for e in (found, *alike) for part in (e.relief.heights, e.path.errors)]
-    terrain = Terrain(found.relief, Scale.over(errors, found.is_log), found.projection.names)
-    return Scene(terrain, found.projection.places, found.path.errors)
+def _scene(found: Exploration, beside: Exploration | None) -> Scene:
+    return Scene(terrain_of(found, beside), found.projection.places, found.path.errors)
 
 
 class TrainingPane(QWidget):
@@ -108,17 +104,15 @@ class TrainingPane(QWidget):
         self._compared, names = pin, [words.title(each) for each in self._pins]
         self.pins.show_items(["No comparison", *names], (None, *self._pins).index(pin))
         self.pins.setEnabled(bool(self._pins))
-        self.pin.setEnabled(self.found not in self._pins)
+        self.pin.setEnabled(not any(map(self.found.is_like, self._pins)))
         self.unpin.setEnabled(pin is not None)
         if self.pinned.isHidden() == bool(pin):
             self.pinned.setVisible(bool(pin))
             self._views.setSizes([3600, 3600, 2800] if pin else [0, 5800, 4200])
-        self._scene = _scene(self.found, [pin] if pin else [])
+        self._scene = _scene(self.found, pin)
         if pin:
             title = f"Pinned: {words.captured(pin.projection)}"
-            self.pinned.show_scene(
-                title, _scene(pin, [self.found]), PathMarks(len(pin.path.errors))
-            )
+            self.pinned.show_scene(title, _scene(pin, self.found), PathMarks(len(pin.path.errors)))
         self._show_epoch()
 
     def _show_epoch(self) -> None:

@@ -1,0 +1,114 @@
+"""`forecaster surface`."""
+
+import json
+import textwrap
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from forecaster.analysis.settings import DECLARED as OF_FORECASTS
+from forecaster.analysis.settings import Settings
+from forecaster.analysis.surface.trial import DECLARED, Trial
+from forecaster.cli.reading import Reader, reading_options
+from forecaster.cli.settings import json_option, options_for, threads_option
+from forecaster.data.choices import Choices
+from forecaster.data.recipe import Source
+from forecaster.errors import ForecasterError
+
+if TYPE_CHECKING:
+    from forecaster.analysis.surface.task import Forecasting
+    from forecaster.analysis.workers import Workers
+    from forecaster.data.cases import Cases
+
+SHARED = tuple(name for name in DECLARED if name in OF_FORECASTS)
+PICTURES = (".png", ".svg")
+
+
+@click.command()
+@reading_options
+@click.option(
+    "--classes", metavar="COLUMN", help="FILE is a table with its classes in this column."
+)
+@options_for(Trial, "trial")
+@click.option("--shortcuts", "with_shortcuts", is_flag=True, help="Also try the short cuts.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="A PNG or SVG picture."
+)
+@json_option
+@click.option("--grid", "with_grid", is_flag=True, help="Print JSON that also has the surface.")
+@options_for(Settings, "settings", without=SHARED)
+@threads_option
+def surface(
+    read: Reader,
+    classes: str | None,
+    trial: Trial,
+    with_shortcuts: bool,
+    out: Path | None,
+    as_json: bool,
+    with_grid: bool,
+    settings: Settings,
+    threads: int | None,
+) -> None:
+    """Train one network and project its error surface: on a forecast's rows from FILE, on a table
+    of classes, or on a --dataset."""
+    if classes is not None and trial.dataset == "forecast":
+        trial = replace(trial, dataset="table")
+    if (trial.dataset in ("forecast", "table")) != bool(read.file):
+        raise ForecasterError("Give either a FILE, or a --dataset such as iris.")
+    if out and out.suffix.lower() not in PICTURES:
+        raise ForecasterError(f"The picture's name must end in {' or '.join(PICTURES)}.")
+
+    from forecaster.analysis.surface.explore import explore
+    from forecaster.analysis.surface.task import task_for
+    from forecaster.cli.progress import warn, workers_with_progress
+    from forecaster.report.cells import aligned
+    from forecaster.report.saving import Originals, save
+    from forecaster.report.surface import charts, words
+
+    with workers_with_progress(threads) as workers:
+        task = task_for(trial, _data(read, classes, trial, settings, workers))
+        found, ways = explore(task, workers), None
+        if with_shortcuts:
+            from forecaster.analysis.surface.shortcuts import shortcuts
+
+            ways = shortcuts(task, workers)
+    if out:
+        picture = charts.sheet(found, "svg" if out.suffix.lower() == ".svg" else "png")
+        save(out, picture, Originals([read.file] if read.file else []))
+    warn(list(found.notes))
+    if as_json or with_grid:
+        click.echo(json.dumps(words.record(found, ways, with_grid)))
+        return
+    sentences = (words.title(found), words.training(found), words.projection(found))
+    click.echo("\n".join(textwrap.fill(each, 100) for each in sentences))
+    click.echo("\n" + aligned(words.spectrum_table(found)))
+    if ways:
+        click.echo(f"\n{aligned(words.shortcut_table(ways))}\n{words.jumps(ways)}")
+
+
+def _data(
+    read: Reader, classes: str | None, trial: Trial, settings: Settings, workers: "Workers"
+) -> "Forecasting | Cases | None":
+    if trial.dataset == "table":
+        from forecaster.data.cases import read_sheet
+
+        choices = Choices(**{each.name: read.options[each.name] for each in fields(Choices)})
+        sheet = read_sheet(Source(read.file, choices))
+        return sheet.cases(sheet.column_named(classes))
+    if trial.dataset != "forecast":
+        return None
+    from forecaster.analysis.surface.task import forecasting
+
+    for name in SHARED:  # so that --member is that of the forecast with the same options
+        if (value := getattr(trial, name)) is not None:
+            with suppress(ForecasterError):  # a forecast has fewer choices
+                settings = replace(settings, **{name: value})
+    if trial.network and len(trial.network) == 2:
+        settings = settings.changed("network", (trial.network[0], 1, 1))
+    return forecasting(read(), settings, read.dataset.table, workers)
+
+
+surface.params[0].required = False  # FILE

@@ -1,0 +1,19 @@
+"""The page on the error surface."""
+
+from forecaster.analysis.surface.explore import explore
+from forecaster.analysis.surface.task import task_for
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.report.content import Block
+from forecaster.report.pack.subject import Subject
+from forecaster.report.surface.charts import blocks
+
+
+def surface_blocks(subject: Subject, workers: Workers) -> list[Block]:
+    data = subject.cases if subject.trial.dataset == "table" else subject.forecast.run
+    try:
+        current = explore(task_for(subject.trial, data), workers)
+    except ForecasterError as error:
+        raise ForecasterError(f"The Error surface page has nothing to print. {error}") from None
+    pins = [pin for pin in subject.pins if not pin.is_like(current)]
+    return [block for each in (current, *pins) for block in blocks(each)]

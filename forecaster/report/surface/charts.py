@@ -1,0 +1,92 @@
+"""An exploration in print: its charts, a report's page of them, and one picture."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from forecaster.analysis.surface.results import Exploration
+from forecaster.report.content import Block, Chart, Key, Row, Table, Text
+from forecaster.report.drawing import picture, plain_axes
+from forecaster.report.palette import ACCENT, INK, MUTED, RULE
+from forecaster.report.surface import words
+from forecaster.report.surface.terrain import CONTOURS, PATH_COLOUR, Camera, terrain_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure, SubFigure
+
+DETAIL = 3  # pixels of the shaded surface to a point
+ABOUT = (
+    "The path lies at its true error, and is dashed where the surface hides it. A plane shows only "
+    "part of the weight space: a hollow in it need not be a minimum of the whole."
+)
+
+
+def _relief(found: Exploration, figure: Figure | SubFigure) -> None:
+    terrain, camera = terrain_of(found), Camera()
+    width, height = (int(side * 72 / figure.dpi * DETAIL) for side in figure.bbox.size)
+    shaded = terrain.from_side(camera, width, height, DETAIL / 2)
+    frame = terrain.frame(camera, width / DETAIL, height / DETAIL)
+    axes = figure.add_subplot()
+    axes.set_axis_off()
+    for line in DETAIL * frame.lines:
+        axes.plot(*line.T, color=RULE, linewidth=0.4, zorder=0)
+    channels = (shaded.pixels[..., None] >> np.array([16, 8, 0, 24], np.uint32)).astype(np.uint8)
+    axes.imshow(channels, zorder=1, aspect="auto")
+    for x, y, text, anchor in frame.labels:
+        side = ("left", "center", "right")[round(2 * anchor)]
+        axes.text(DETAIL * x, DETAIL * y, text, color=MUTED, ha=side, va="center")
+    seen = camera.seen(terrain.boxed(found.projection.places, found.path.errors), width, height)
+    axes.plot(*seen[:, :2].T, "--", color=PATH_COLOUR, linewidth=0.5)
+    axes.plot(*np.where(shaded.hides(seen), np.nan, seen[:, :2].T), color=PATH_COLOUR)
+    axes.plot(*seen[-1, :2], "o", color=PATH_COLOUR, markersize=3)
+    axes.set(xlim=(0, width), ylim=(height, 0))
+
+
+def _map(found: Exploration, figure: Figure | SubFigure) -> None:
+    terrain, axes, relief = terrain_of(found), figure.add_subplot(), found.relief
+    if relief.heights.size:
+        shades = terrain.palette[np.linspace(0, 255, CONTOURS).astype(int)] / 255
+        levels, edges = terrain.scale.levels(relief.heights), np.linspace(0, 1, CONTOURS + 1)
+        bar = figure.colorbar(axes.contourf(relief.x, relief.y, levels, edges, colors=shades))
+        ticks = terrain.scale.ticks()
+        bar.set_ticks([level for level, _ in ticks], labels=[text for _, text in ticks])
+    axes.plot(*found.projection.places.T, color=PATH_COLOUR)
+    axes.plot(*found.projection.places[-1], "o", color=PATH_COLOUR, markersize=3)
+    axes.set(xlabel=terrain.names[0], ylabel=terrain.names[1])
+
+
+def _errors(found: Exploration, figure: Figure) -> None:
+    axes = plain_axes(figure)
+    axes.plot(found.path.errors, color=ACCENT)
+    axes.axvline(found.projection.fitted - 1, color=MUTED, linestyle="--", linewidth=0.6)
+
+
+def blocks(found: Exploration) -> list[Block]:
+    height = f"Error{' (log)' * found.is_log} over the plane"
+    path, cut = Key("path of training", PATH_COLOUR), Key("last epoch projected", MUTED, "dashes")
+    errors = Chart("Error by epoch", partial(_errors, found), 45, [cut])
+    return [
+        Text(words.title(found), "lead"),
+        Text(" ".join([words.training(found), words.projection(found), *found.notes])),
+        Chart(height, partial(_relief, found), 95, [path], ABOUT),
+        Row(
+            [
+                [Chart("From above", partial(_map, found), 75)],
+                [errors, Table("Variance of the path", list(words.spectrum_table(found)))],
+            ],
+            (55, 45),
+        ),
+    ]
+
+
+def sheet(found: Exploration, kind: Literal["svg", "png"]) -> bytes:
+    def draw(figure: Figure) -> None:
+        figure.suptitle(f"{words.title(found)}\n{words.projection(found)}", color=INK)
+        halves = figure.add_gridspec(1, 2, width_ratios=(56, 44))
+        _relief(found, figure.add_subfigure(halves[0]))
+        _map(found, figure.add_subfigure(halves[1]))
+
+    return picture(Chart("", draw), 220, 95, kind)
