@@ -1,7 +1,4 @@
-"""Writes docs/claims.md, which holds the survey's claims against measurement: make claims
-
-Each claim's test is fixed here, before its figures are known to the page.
-"""
+"""Writes docs/claims.md, which holds the survey's claims against measurement: make claims"""
 
 from functools import cache
 from itertools import combinations
@@ -22,9 +19,10 @@ SEEDS = range(10)
 EPOCHS_OF_GROWTH = (100, 1000)
 HEAD = """# The survey's claims, measured
 
-Kordos and Duch's claims about error surfaces, beside what [the explorer](surface.md) finds over seeds 0 to 9.
-Figures are medians, with the least and the greatest in brackets. Unless said otherwise the network is Iris 4-4-3, with
-each trainer's defaults. `make claims` writes this page.
+Kordos and Duch's claims about error surfaces, beside what [the explorer](surface.md) finds over
+seeds 0 to 9. Figures are medians, with the least and the greatest in brackets. Unless said
+otherwise the network is Iris 4-4-3, with each trainer's defaults. The paper gives no tests, so the
+thresholds are ours. `make claims` writes this page.
 """
 
 
@@ -46,7 +44,7 @@ def section(title, says, test, header, rows):
     lines = [[*header, "Holds"], ["---"] * (len(header) + 1)]
     lines += [[*row[:-1], "yes" if row[-1] else "no"] for row in rows]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"\n## {title}\n\nThe paper: {says}\nThe test: {test}\n\n{verdict}\n\n{table}\n"
+    return f"\n## {title}\n\nThe paper: {says}\n\nThe test: {test}\n\n{verdict}\n\n{table}\n"
 
 
 def two_components():
@@ -157,9 +155,9 @@ def character():
     return section(
         "The surface's character depends on neither trainer nor start",
         "the data and the structure decide it; the picture may only rotate.",
-        "the mean distance between two surfaces' quantiles of height, which rotation hardly changes. "
-        "Against batch backpropagation's surface, it must be under half of what other data or another "
-        f"structure gives: {against}.",
+        "the mean distance between two surfaces' quantiles of height, which rotation hardly "
+        "changes. Against batch backpropagation's surface, it must be under half of what other "
+        f"data or another structure gives: {against}.",
         ["Change", "Distance"],
         [
             [name, spread(each, ".3f"), np.median(each) < least / 2]
@@ -179,11 +177,11 @@ def jump():
         rows.append([name, spread(first, ".0f"), spread(second, ".0f"), f"{ahead} of 10", holds])
     return section(
         "On Wisconsin, the jump helps once",
-        "after a few epochs, a jump to the plane's minimum cut the error by 82 %, and a second one "
-        "gained little.",
-        "after 5 epochs the first jump cuts the error by at least half, and after 5 more the second "
-        "by at most a fifth. Trainers that are near the bottom after 5 epochs leave a jump nothing "
-        "to gain.",
+        "after a few epochs, a jump to the plane's minimum cut the error by 82 %, and a second "
+        "one gained little.",
+        "after 5 epochs the first jump cuts the error by at least half, and after 5 more the "
+        "second by at most a fifth. Trainers that are near the bottom after 5 epochs leave a jump "
+        "nothing to gain.",
         ["Trainer", "First jump, %", "Second, %", "Ahead of plain training at equal evaluations"],
         rows,
     )

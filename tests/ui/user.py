@@ -138,6 +138,7 @@ class User:
         row = choices.model().index(choices.findText(text), 0)
         choices.view().setCurrentIndex(row)
         QTest.keyClick(choices.view(), Qt.Key.Key_Return)
+        self.window.activateWindow()  # as a window manager would, once the list has closed
         QApplication.processEvents()
 
     def click_button(self, dialog, text):
