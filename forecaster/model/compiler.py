@@ -28,3 +28,9 @@ def inner(function: Function) -> Function:
     """For a function that only compiled code calls. Without wrappers it compiles sooner."""
     decorate = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
     return cast(Function, decorate(function))
+
+
+def leaf(function: Function) -> Function:
+    """For an inner function that makes no array. It then counts no references, which is slow."""
+    decorate = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)
+    return cast(Function, decorate(function))

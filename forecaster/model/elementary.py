@@ -2,7 +2,7 @@
 
 import math
 
-from forecaster.model.compiler import inner
+from forecaster.model.compiler import leaf
 from forecaster.model.lanes import (
     Lanes,
     absolute,
@@ -26,7 +26,7 @@ _ATANH = tuple(1 / n for n in (7, 5, 3, 1))
 _SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(5, -1, -1))
 
 
-@inner
+@leaf
 def _polynomial(coefficients: tuple[float, ...], x: Lanes) -> Lanes:
     total = spread(0)
     for coefficient in coefficients:
@@ -34,14 +34,14 @@ def _polynomial(coefficients: tuple[float, ...], x: Lanes) -> Lanes:
     return total
 
 
-@inner
+@leaf
 def exp(x: Lanes) -> Lanes:
     x = at_least(at_most(x, _RANGE), -_RANGE)
     doublings = rounded(multiply(x, 1 / _LN2))
     return multiply(power_of_two(doublings), _polynomial(_EXP, multiply_add(doublings, -_LN2, x)))
 
 
-@inner
+@leaf
 def log(x: Lanes) -> Lanes:
     doublings = binary_exponent(multiply(x, _ROOT2))
     rest = multiply(x, power_of_two(subtract(0, doublings)))
@@ -49,7 +49,7 @@ def log(x: Lanes) -> Lanes:
     return multiply_add(doublings, _LN2, multiply(add(s, s), _polynomial(_ATANH, multiply(s, s))))
 
 
-@inner
+@leaf
 def cos(x: Lanes) -> Lanes:
     turns = multiply(x, 1 / math.tau)
     angle = multiply_add(absolute(subtract(turns, rounded(turns))), -math.tau, math.pi / 2)

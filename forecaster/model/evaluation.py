@@ -20,16 +20,16 @@ def _evaluate(
     values: Singles,
     parts: Singles,
 ) -> None:
-    """Fill `values` for each member, or `parts` with each tile's nodes and deltas for one."""
+    """Fill `values` for each member, or `parts` with each tile's values and deltas for one."""
     tiles, scratch = tiled(table, once), new_scratch(graph)
     length = len(tiles) // max(len(parts), 1)
     for turn in range(max(len(weights), len(parts))):
         member, first = (0, turn * length) if len(parts) else (turn, 0)
         some = tiles[first : first + length]
         sweep(graph, variant, weights[member], some, wanted, scratch, values[member])
-        for node in range(parts.shape[2]):
-            store(parts[turn, 0], node, load(scratch.nodes, node))
-            store(parts[turn, 1], node, load(scratch.deltas, node))
+        for unit in range(parts.shape[2]):
+            store(parts[turn, 0], unit, load(scratch.values, unit))
+            store(parts[turn, 1], unit, load(scratch.deltas, unit))
 
 
 def _run(
@@ -60,8 +60,8 @@ def outputs(network: Network, weights: Floats, inputs: Floats) -> Floats:
 
 def jacobian(network: Network, weights: Floats, inputs: Floats, output: int = 0) -> Floats:
     """[row, weight]: an output's derivative by each centred weight."""
-    parts = np.empty((_tiles(inputs), 2, 1 + sum(network.sizes), LANES), np.float32)
+    parts = np.empty((_tiles(inputs), 2, sum(network.sizes[1:]), LANES), np.float32)
     _run(network, weights[None], inputs, output, np.empty((1, 0), np.float32), parts)
-    fed = 1 + network.inputs + network.targets
-    slopes = (parts[:, 0, network.sources] * parts[:, 1, fed]).transpose(0, 2, 1)
-    return slopes.reshape(-1, network.size)[: len(inputs)].astype(np.float64)
+    values, deltas = parts.transpose(1, 0, 3, 2).reshape(2, -1, parts.shape[2])[:, : len(inputs)]
+    nodes = np.column_stack([np.ones(len(inputs)), inputs, values])
+    return nodes[:, network.sources] * deltas[:, network.targets]

@@ -1,6 +1,7 @@
 """A network and its error as compiled code takes them."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ class Graph(NamedTuple):
 
     inputs: int
     outputs: int
-    unit_starts: NDArray[np.uint32]  # unsigned, so that indexing tests no sign
-    sources: NDArray[np.uint32]
+    # [unit, then one more; (bias, first weight from an input, first unit that feeds it)]
+    units: NDArray[np.uint32]  # unsigned, so that indexing tests no sign
     gain: float
     offset: float
     knee: float  # Huber's error is a residual's square up to here, and grows linearly beyond
@@ -46,17 +47,26 @@ class Variant(NamedTuple):
 
 class Scratch(NamedTuple):
     weights: Singles
-    nodes: Singles  # [node, row]
-    deltas: Singles  # [node, row]: the error's derivative by the node's net input
-    slopes: Singles  # [node, row]: of a variant's transfer function
+    values: Singles  # [unit, row]
+    deltas: Singles  # [unit, row]: the error's derivative by the unit's net input
+    slopes: Singles  # [unit, row]: of a variant's transfer function
     sums: Singles  # [weight, FOLDED]: the gradient so far; the last slot has the error
+
+
+@lru_cache
+def _units(network: Network) -> NDArray[np.uint32]:
+    """A unit's weights are its bias, a run from the hidden layer before, and one from the inputs."""
+    layers = network.sizes[1:]
+    fed = np.repeat([0, *network.hidden, 0], [*layers, 1])
+    feeding = np.repeat(np.cumsum([0, 0, *layers])[:-1], [*layers, 1])
+    starts = network.unit_starts
+    return np.column_stack([starts, starts + 1 + fed, feeding]).astype(np.uint32)
 
 
 def graph_of(network: Network, loss: Loss) -> tuple[Graph, Variant | None]:
     """Without a variant, numba leaves its code out, and the first forecast compiles sooner."""
-    starts, sources = network.unit_starts.astype(np.uint32), network.sources.astype(np.uint32)
     graph = Graph(
-        network.inputs, network.outputs, starts, sources, network.gain, network.offset, loss.knee
+        network.inputs, network.outputs, _units(network), network.gain, network.offset, loss.knee
     )
     variant = Variant(
         _TRANSFERS.get(network.activation, SIGMOID),

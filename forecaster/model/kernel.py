@@ -6,11 +6,12 @@ pass to the other. Weights are centred (`Network.centred`).
 
 import numpy as np
 
-from forecaster.model.compiler import inner
+from forecaster.model.compiler import inner, leaf
 from forecaster.model.graph import SIGMOID, Graph, Scratch, Singles, Variant
 from forecaster.model.lanes import (
     FOLDED,
     LANES,
+    Lanes,
     add,
     add_products,
     at_least,
@@ -28,6 +29,7 @@ from forecaster.model.variants import cross_entropy, power_error, transfer
 
 # What a sweep is for. From 0 upwards, it is the slopes of that output.
 ERROR, GRADIENT = -2, -1
+_ONE = np.uint32(1)
 
 # A minimax fit of tanh x by x P(x²) / Q(x²) on [-7, 7]. In float32 its error is below 1.2e-6.
 _EDGE = 7.0
@@ -37,12 +39,13 @@ _Q1, _Q2, _Q3 = 0.45634032, 0.0210721825, 0.000142350913
 
 @inner
 def new_scratch(graph: Graph) -> Scratch:
-    size, nodes = len(graph.sources), graph.inputs + len(graph.unit_starts)
+    units = len(graph.units) - 1
+    size = int(graph.units[units, 0])
     return Scratch(
         np.empty(size, np.float32),
-        np.empty(nodes * LANES, np.float32),
-        np.empty(nodes * LANES, np.float32),
-        np.empty(nodes * LANES, np.float32),
+        np.empty(units * LANES, np.float32),
+        np.empty(units * LANES, np.float32),
+        np.empty(units * LANES, np.float32),
         np.empty((size + 1) * FOLDED, np.float32),
     )
 
@@ -69,7 +72,7 @@ def tiled(table: Singles, counts: Indices) -> Singles:
     return tiles
 
 
-@inner
+@leaf
 def sweep(
     graph: Graph,
     variant: Variant | None,
@@ -83,67 +86,92 @@ def sweep(
 
     `outputs` is filled as [tile, output, row] if it has room.
     """
-    inputs, count, starts, sources, gain, offset, _ = graph
-    single, nodes, deltas, slopes, sums = scratch
-    size, units, width = len(weights), len(starts) - 1, inputs + count + 1
-    hidden = units - count
-    for k in range(size):
+    single, values, _, _, sums = scratch
+    for k in range(len(weights)):
         single[k] = weights[k]
     for k in range(len(sums)):
         sums[k] = 0
-    store(nodes, 0, 1)
-    is_sigmoid = True if variant is None else variant.transfer == SIGMOID
-    # g tanh(g x), with the gain folded into the coefficients
-    g2 = gain * gain
-    p0, p1, p2, p3 = _P0 * g2, _P1 * g2 * g2, _P2 * g2 * g2 * g2, _P3 * g2 * g2 * g2 * g2
-    q1, q2, q3, edge = _Q1 * g2, _Q2 * g2 * g2, _Q3 * g2 * g2 * g2, _EDGE / gain
-
+    count, width = graph.outputs, graph.inputs + graph.outputs + 1
     for tile in range(len(tiles) // (width * LANES)):
-        for column in range(inputs):
-            store(nodes, 1 + column, load(tiles, tile * width + column))
-        for unit in range(units):
-            node, net = 1 + inputs + unit, spread(single[starts[unit]])
-            for k in range(starts[unit] + np.uint32(1), starts[unit + 1]):
-                net = multiply_add(single[k], load(nodes, sources[k]), net)
-            if unit < hidden:
-                if is_sigmoid:
-                    x = at_least(at_most(net, edge), -edge)
-                    z = multiply(x, x)
-                    p = multiply_add(multiply_add(multiply_add(p3, z, p2), z, p1), z, p0)
-                    q = multiply_add(multiply_add(multiply_add(q3, z, q2), z, q1), z, 1)
-                    net = divide(multiply(x, p), q)
-                elif variant is not None:
-                    value, _, slope = transfer(variant, gain, net)
-                    net = subtract(value, 0.5)
-                    store(slopes, node, slope)
-                net = net if variant is None else add(net, offset)
-                store(deltas, node, 0)
-            store(nodes, node, net)
-
+        _forward(graph, variant, tiles, tile * width, scratch)
         for output in range(count):
-            _charge(graph, variant, tiles, tile * width + inputs, output, wanted, scratch)
+            _charge(graph, variant, tiles, tile * width + graph.inputs, output, wanted, scratch)
             if len(outputs):
-                store(outputs, tile * count + output, load(nodes, 1 + inputs + hidden + output))
-        if wanted == ERROR:
-            continue
-
-        for unit in range(units - 1, -1, -1):
-            node = 1 + inputs + unit
-            delta = load(deltas, node)
-            if unit < hidden:
-                value = load(nodes, node)
-                value = value if variant is None else subtract(value, offset)
-                slope = subtract(g2, multiply(value, value)) if is_sigmoid else load(slopes, node)
-                delta = multiply(delta, slope)
-                store(deltas, node, delta)
-            for k in range(starts[unit], starts[unit + 1]):
-                source = sources[k]
-                add_products(sums, k, delta, load(nodes, source))
-                if source > inputs:
-                    store(deltas, source, multiply_add(single[k], delta, load(deltas, source)))
+                unit = len(graph.units) - 1 - count + output
+                store(outputs, tile * count + output, load(values, unit))
+        if wanted != ERROR:
+            _backward(graph, variant, tiles, tile * width, scratch)
 
 
-@inner
+@leaf
+def _forward(
+    graph: Graph, variant: Variant | None, tiles: Singles, first: int, scratch: Scratch
+) -> None:
+    """Each hidden unit's value, and each output's net input, for the tile at slot `first`."""
+    units, gain = graph.units, graph.gain
+    single, values, deltas, slopes, _ = scratch
+    for unit in range(len(units) - 1):
+        bias, reading, source = units[unit, 0], units[unit, 1], units[unit, 2]
+        net = spread(single[bias])
+        for k in range(bias + _ONE, reading):
+            net = multiply_add(single[k], load(values, source + k - bias - _ONE), net)
+        for k in range(reading, units[unit + 1, 0]):
+            net = multiply_add(single[k], load(tiles, first + k - reading), net)
+        if unit < len(units) - 1 - graph.outputs:
+            if variant is None:
+                net = _sigmoid(net, gain)
+            elif variant.transfer == SIGMOID:
+                net = add(_sigmoid(net, gain), graph.offset)
+            else:
+                value, _, slope = transfer(variant, gain, net)
+                net = add(value, graph.offset - 0.5)
+                store(slopes, unit, slope)
+            store(deltas, unit, 0)
+        store(values, unit, net)
+
+
+@leaf
+def _sigmoid(net: Lanes, gain: float) -> Lanes:
+    """g tanh(g x), with the gain folded into the coefficients."""
+    g2, edge = gain * gain, _EDGE / gain
+    g4, g6 = g2 * g2, g2 * g2 * g2
+    x = at_least(at_most(net, edge), -edge)
+    z = multiply(x, x)
+    p = multiply_add(multiply_add(multiply_add(_P3 * g4 * g4, z, _P2 * g6), z, _P1 * g4), z, _P0 * g2)
+    q = multiply_add(multiply_add(multiply_add(_Q3 * g6, z, _Q2 * g4), z, _Q1 * g2), z, 1)
+    return divide(multiply(x, p), q)
+
+
+@leaf
+def _backward(
+    graph: Graph, variant: Variant | None, tiles: Singles, first: int, scratch: Scratch
+) -> None:
+    units, g2 = graph.units, graph.gain * graph.gain
+    single, values, deltas, slopes, sums = scratch
+    for unit in range(len(units) - 2, -1, -1):
+        bias, reading, source = units[unit, 0], units[unit, 1], units[unit, 2]
+        delta = load(deltas, unit)
+        if unit < len(units) - 1 - graph.outputs:
+            value = load(values, unit)
+            if variant is None:
+                slope = subtract(g2, multiply(value, value))
+            elif variant.transfer == SIGMOID:
+                value = subtract(value, graph.offset)
+                slope = subtract(g2, multiply(value, value))
+            else:
+                slope = load(slopes, unit)
+            delta = multiply(delta, slope)
+            store(deltas, unit, delta)
+        add_products(sums, bias, delta, spread(1))
+        for k in range(bias + _ONE, reading):
+            before = source + k - bias - _ONE
+            add_products(sums, k, delta, load(values, before))
+            store(deltas, before, multiply_add(single[k], delta, load(deltas, before)))
+        for k in range(reading, units[unit + 1, 0]):
+            add_products(sums, k, delta, load(tiles, first + k - reading))
+
+
+@leaf
 def _charge(
     graph: Graph,
     variant: Variant | None,
@@ -154,14 +182,15 @@ def _charge(
     scratch: Scratch,
 ) -> None:
     """Turn an output unit's net input into its value, add its error, and set its delta."""
-    node = graph.inputs + len(graph.unit_starts) - graph.outputs + output
-    net, target = load(scratch.nodes, node), load(tiles, targets + output)
-    share = multiply(load(tiles, targets + graph.outputs), 1 / graph.outputs)
+    unit = len(graph.units) - 1 - graph.outputs + output
+    net, target = load(scratch.values, unit), load(tiles, targets + output)
+    share = load(tiles, targets + graph.outputs)
     residual, slope = subtract(net, target), spread(1)
     if variant is not None and variant.classifies:
         value, lack, slope = transfer(variant, graph.gain, net)
         residual = subtract(multiply(value, subtract(1, target)), multiply(lack, target))
-        store(scratch.nodes, node, value)
+        store(scratch.values, unit, value)
+        share = multiply(share, 1 / graph.outputs)
 
     clipped = at_least(at_most(residual, graph.knee), -graph.knee)
     error = multiply(clipped, subtract(multiply(residual, 2), clipped))
@@ -173,9 +202,9 @@ def _charge(
         elif variant.exponent != 2:
             error, pull = power_error(residual, variant.exponent)
             pull = multiply(pull, slope)
-    add_products(scratch.sums, len(graph.sources), share, error)
+    add_products(scratch.sums, len(scratch.weights), share, error)
     delta = multiply(pull, share) if wanted < 0 else multiply(slope, wanted == output)
-    store(scratch.deltas, node, delta)
+    store(scratch.deltas, unit, delta)
 
 
 @inner

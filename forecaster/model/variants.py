@@ -2,7 +2,7 @@
 
 import math
 
-from forecaster.model.compiler import inner
+from forecaster.model.compiler import leaf
 from forecaster.model.elementary import cos, exp, log
 from forecaster.model.graph import SINUSOID, STAIRCASE, STRETCHED, Variant
 from forecaster.model.lanes import (
@@ -23,7 +23,7 @@ from forecaster.model.lanes import (
 _TINY = 1e-35
 
 
-@inner
+@leaf
 def transfer(variant: Variant, gain: float, net: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """A value from 0 to 1, what it lacks of 1, and its slope.
 
@@ -46,7 +46,7 @@ def transfer(variant: Variant, gain: float, net: Lanes) -> tuple[Lanes, Lanes, L
     return value, lack, slope
 
 
-@inner
+@leaf
 def power_error(residual: Lanes, exponent: float) -> tuple[Lanes, Lanes]:
     """|r| to the exponent, and its derivative."""
     size = at_least(absolute(residual), _TINY)
@@ -55,7 +55,7 @@ def power_error(residual: Lanes, exponent: float) -> tuple[Lanes, Lanes]:
     return error, if_positive(residual, pull, subtract(0, pull))
 
 
-@inner
+@leaf
 def cross_entropy(logit: Lanes, target: Lanes) -> Lanes:
     """From the logit, so that it needs no guard against the logarithm of zero."""
     softened = log(add(exp(subtract(0, absolute(logit))), 1))
