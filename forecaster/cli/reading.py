@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from forecaster.data.dataset import Dataset
     from forecaster.data.series import Series, Table
     from forecaster.project.document import Document
+    from forecaster.report.saving import Originals
 
 DECLARED = (*fields(Choices), *fields(Sampling))
 # Options that build the recipe: the name, what it takes, and its help.
@@ -44,8 +45,7 @@ class Reader:
         table = self.dataset.table
         with _naming_options():
             series = self._picked(table)
-        notes = ("The project's data is used, not its settings.",) if self.document else ()
-        return replace(series, warnings=notes + table.warnings + series.warnings)
+        return replace(series, warnings=table.warnings + series.warnings)
 
     @functools.cached_property
     def document(self) -> "Document | None":
@@ -58,6 +58,13 @@ class Reader:
             if name != "column" and value not in (None, ()):
                 raise ForecasterError(f"A project's data is already read. Leave out {_flag(name)}.")
         return open_project(self.file).document
+
+    def originals(self, *more: str) -> "Originals":
+        """Every file that the command has read, which its output must not replace."""
+        from forecaster.report.saving import Originals
+
+        of_options = click.get_current_context().meta.get("files", [])
+        return Originals.of([self.dataset], self.file, *of_options, *more)
 
     @property
     def names_a_series(self) -> bool:

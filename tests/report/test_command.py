@@ -1,14 +1,21 @@
 import errno
+import json
 import os
 
+import numpy as np
+import pandas as pd
 import pypdf
 import pytest
 
 import forecaster
+from forecaster.data.recipe import Recipe, Source
 from forecaster.errors import ForecasterError
 from forecaster.project.file import save_project
+from forecaster.report.pack.front import sentence
+from forecaster.report.pack.subject import Subject
 from forecaster.report.saving import save
-from tests.report.reading import AWKWARD, SMALL, command, text_of
+from forecaster.report.track import backtest_record
+from tests.report.reading import AWKWARD, SMALL, command, document_of, text_of
 
 OPTIONS = [word for name, value in SMALL.items() for word in (f"--{name}", value)]
 
@@ -28,10 +35,44 @@ def test_a_project_gives_its_own_selection_and_words(document, tmp_path):
     assert command("report", project, "--out", out).exit_code == 0
     assert f"The author kept {document.forecast.kept_count} of 30" in text_of(out)
     assert document.reason in text_of(out)
-    refused = command("report", project, "--seed", "0", "--out", out)
-    assert (refused.exit_code, "its own" in refused.output) == (2, True)
+    other = command("report", project, "--seed", "1", "--keep", "all", "--out", out)
+    assert other.exit_code == 0, other.output
+    assert "network 4-2-1" in text_of(out)
+    assert "Seed 1" in text_of(out)
+    assert "No reason was given" in text_of(out)
     (link := tmp_path / "link.pdf").symlink_to(project)
     assert "would overwrite" in command("report", project, "--out", link).output
+
+
+def test_commands_take_a_projects_settings_and_selection_under_the_options(document, tmp_path):
+    save_project(document, project := tmp_path / "work.forecaster")
+
+    def forecast(*options):
+        result = command("forecast", project, "--json", *options)
+        return json.loads(result.stdout), result.stderr
+
+    found, said = forecast()
+    assert found["outcome"]["kept"]["q50"] == pytest.approx(document.forecast.outcome.kept.median)
+    assert "the project's manual selection" in said
+    found, said = forecast("--keep", "1,2,3,4,5")  # of the project's own cut
+    assert [each["size"] for each in found["clusters"] if each["kept"]] == [
+        each.size for each in document.forecast.clusters[:5]
+    ]
+    found, said = forecast("--horizon", "2", "--lags", "0,1")
+    assert (found["horizon"], found["settings"]["network"]) == (2, "2-2-1")
+    assert "is not used" in said
+    tested = command("backtest", project, "--every", "50", "--json")
+    assert json.loads(tested.stdout) == json.loads(json.dumps(backtest_record(document.backtest)))
+
+
+def test_page_one_gives_a_stepped_rate_its_chance_of_no_move(tmp_path):
+    moves = np.random.default_rng(0).choice([-0.25, 0, 0.25], 600, p=[0.02, 0.96, 0.02])
+    days = pd.bdate_range("2020-01-01", periods=600)
+    pd.Series(4 + moves.cumsum(), days, name="Policy rate, %").to_csv(path := tmp_path / "p.csv")
+    stepped = document_of(Recipe((Source(str(path)),)), preset="recommended")
+    outcome, last = stepped.forecast.outcome.kept, stepped.series.values[-1]
+    unmoved = outcome.chance_above(last - 0.125) - outcome.chance_above(last + 0.125)
+    assert f"no move is {100 * unmoved:.0f}" in sentence(Subject.of(stepped))
 
 
 @pytest.mark.parametrize(

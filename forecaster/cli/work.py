@@ -1,0 +1,63 @@
+"""What a command works on. A project brings its own settings and forecast; options go on top."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.cli.reading import Reader
+
+if TYPE_CHECKING:
+    from forecaster.analysis.forecast import Forecast
+    from forecaster.analysis.workers import Workers
+    from forecaster.data.series import Series
+
+MANUAL = "This is the project's manual selection. For the automatic one, give --keep auto."
+DROPPED = "The project's manual selection is of other networks, so it is not used."
+
+
+def _is_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
+def settings_of(read: Reader, options: Settings, is_study: bool = False) -> Settings:
+    """A study runs over the whole history, as in the window, unless --as-of is given."""
+    if not read.document:
+        return options
+    settings = read.document.study_settings if is_study else read.document.settings
+    if _is_given("lags") or _is_given("lag_step"):
+        settings = replace(settings, lags=None)
+    # The preset goes first, since it resets the settings that it has values for.
+    for name in sorted(filter(_is_given, DECLARED), key=lambda name: name != "preset"):
+        settings = settings.changed(name, getattr(options, name))
+    return settings
+
+
+def forecast_of(
+    read: Reader,
+    series: "Series",
+    settings: Settings,
+    clusters: int | None,
+    keep: str,
+    workers: "Workers",
+) -> "tuple[Forecast, list[str]]":
+    """With what to say about its selection. A project's own is not fitted again."""
+    from forecaster.analysis.forecast import Forecast
+    from forecaster.analysis.run import run
+
+    project = read.document
+    saved = project.forecast if project and project.is_current else None
+    is_selected = _is_given("keep") or _is_given("clusters")
+    is_manual = bool(saved and saved.selection.chosen_by != "automatic" and not is_selected)
+    if saved and (saved.run.series.name, saved.run.settings) == (series.name, settings):
+        if not is_selected:
+            return saved, [MANUAL] * is_manual
+        done = saved.run
+        if clusters is None and keep.lower() != "auto":  # the numbers that the window shows
+            clusters = saved.selection.cut
+    else:
+        done = run(series, settings, workers, table=read.dataset.table)
+    result = Forecast(done, done.automatic)
+    return (result if clusters is None else result.cut(clusters)).keep(keep), [DROPPED] * is_manual
