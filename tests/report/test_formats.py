@@ -97,6 +97,8 @@ def test_the_workbook_has_numbers_dates_and_charts_but_no_formula(files, documen
     book = openpyxl.load_workbook(files[".xlsx"])
     for name in ("Quantiles", "Densities", "Members", "Backtest"):
         assert book[name]._charts
+    levels, last = book["Forecast"]._charts[0].y_axis.scaling, document.series.values[-1]
+    assert 0 < levels.min < last < levels.max
     assert ("Seed", 0) in [row[:2] for row in book["Settings"].values]
     members = [row for row in book["Members"].values if isinstance(row[0], int)]
     assert [row[2] for row in members] == document.forecast.selection.kept.tolist()

@@ -91,7 +91,7 @@ def density_chart(subject: Subject, kind: Kind) -> Chart:
     heights = [np.interp(grid, d.grid, d.heights, 0, 0) / factor for d in densities.values()]
     colours = [ACCENT, *[AUTOMATIC] * subject.is_manual, INK]
     keys = [Key(name, colour) for name, colour in zip(densities, colours, strict=True)]
-    keys[0] = Key(keys[0].text, KEPT, "fill")
+    keys[0], keys[-1] = Key(keys[0].text, KEPT, "fill"), Key(keys[-1].text, INK, "dashes")
     outputs = subject.forecast.run.members.outputs
     beyond = int(((outputs < low) | (outputs > high)).sum()) if kind == "model" else 0
 
@@ -99,7 +99,9 @@ def density_chart(subject: Subject, kind: Kind) -> Chart:
         axes = plain_axes(figure, levels=False)
         axes.fill_between(factor * grid, heights[0], color=KEPT, linewidth=0)
         for curve, colour in zip(heights, colours, strict=True):
-            axes.plot(factor * grid, curve, color=colour, linewidth=0.7)
+            # All networks are dashed, since another selection often lies exactly beneath them.
+            style = (0, (3, 2)) if colour == INK else "-"
+            axes.plot(factor * grid, curve, color=colour, linewidth=0.7, linestyle=style)
         axes.set(xlim=(factor * low, factor * high), ylim=(0, 1.12 * np.max(heights)))
         axes.locator_params("x", nbins=5)
         if beyond:
@@ -159,6 +161,9 @@ def dendrogram(subject: Subject, height: float = 42) -> Chart:
 def members_chart(subject: Subject) -> Chart:
     forecast, members = subject.forecast, subject.forecast.run.members
     kept, outputs = forecast.selection.kept, subject.figures.factor * members.outputs
+    # Fits of one basin all have the same error, and would stand on one line.
+    by_error = np.abs(members.excess).max() > STUCK_MARGIN / 10
+    places = 100 * members.excess if by_error else forecast.run.tree.slots
 
     def draw(figure: Figure) -> None:
         axes, colours = (
@@ -168,15 +173,18 @@ def members_chart(subject: Subject) -> Chart:
         faces = [
             colour if is_kept else "none" for colour, is_kept in zip(colours, kept, strict=True)
         ]
-        axes.scatter(
-            100 * members.excess, outputs, 9, facecolors=faces, edgecolors=colours, linewidths=0.6
-        )
+        axes.scatter(places, outputs, 9, facecolors=faces, edgecolors=colours, linewidths=0.6)
+        if not by_error:
+            axes.set(xticks=[], xlabel="In the order of the dendrogram")
+            return
         axes.axvline(100 * STUCK_MARGIN, color=ERROR, linewidth=0.6, dashes=(4, 2))
         axes.set_xscale("symlog", linthresh=1)
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set_xlabel("Error above a restart from the best fit, %")
 
-    keys = [Key("kept (hollow: dropped)", MUTED, "dot"), Key("stuck beyond this", ERROR, "dashes")]
+    keys = [Key("kept (hollow: dropped)", MUTED, "dot")]
+    keys += [Key("stuck beyond this", ERROR, "dashes")] * bool(by_error)
     table = Table("Each network", member_cells(forecast, subject.figures))
     title = subject.figures.titled("Each network's forecast")
-    return Chart(title, draw, 50, keys, plotted=Plotted(table, {5: ACCENT}, "dots", x=4))
+    plotted = Plotted(table, {5: ACCENT}, "dots", x=4 if by_error else 0)
+    return Chart(title, draw, 50, keys, plotted=plotted)

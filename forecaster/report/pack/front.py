@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from datetime import date
 
+from forecaster.analysis.readings import step_odds
 from forecaster.report import track
 from forecaster.report.content import Block, Chart, Number, Row, Section, Table, Text
 from forecaster.report.figures import chance, day, on
@@ -23,11 +24,16 @@ def sentence(subject: Subject) -> str:
     above = figures.level(
         threshold, 0 if math.isclose(threshold, figures.rounded(threshold)) else 2
     )
+    unmoved = "".join(
+        f" The chance of no move is {chance(bucket.chance)}."
+        for bucket in step_odds(subject.forecast)
+        if not bucket.steps
+    )
     return (
         f"The median forecast for {day(run.origin.target_date)} is "
         f"{figures.level(outcome.median)}, with a 90\N{NO-BREAK SPACE}% range of "
         f"{figures.range(*outcome.interval())}. The chance of being above "
-        f"{above} is {chance(outcome.chance_above(threshold))}."
+        f"{above} is {chance(outcome.chance_above(threshold))}.{unmoved}"
     )
 
 
@@ -79,7 +85,9 @@ def _track_record(subject: Subject) -> Iterator[Text]:
     if not (backtest := subject.backtest):
         yield Text("Nothing shows yet whether such ranges have held.", label="Not backtested.")
         return
-    for each in track.judgements(backtest):
+    ranges, *others = track.judgements(backtest)
+    yield Text(f"{ranges.answer} ({ranges.detail}).", label=f"{ranges.question}:")
+    for each in others:
         yield Text(f"{each.answer}.", label=f"{each.question}:")
     notes = [f"{track.extent(backtest)}.", *track.caveats(backtest, subject.search)]
     notes += ["It is the record of the automatic selection."] * subject.is_manual

@@ -86,7 +86,7 @@ def outlook_blocks(subject: Subject) -> list[Block]:
     return [
         *blocks,
         chart_of(title, plotted, 36, note),
-        Table("Each input in all", [["Input", "Moves the forecast by"], *totals]),
+        Table("All lags together", [["Input", "Moves the forecast by"], *totals]),
     ]
 
 

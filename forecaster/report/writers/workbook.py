@@ -3,12 +3,14 @@
 import io
 import math
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import cache
 from typing import Any
 
 import xlsxwriter
+from matplotlib.ticker import MaxNLocator
 
 from forecaster.report.content import (
     Block,
@@ -33,6 +35,7 @@ WIDTH = FIRST_WIDTH + (SPAN - 1) * COLUMN_WIDTH
 PRINTED_COLUMNS = 20  # at the most, since a sheet is shrunk to the width of a page
 PIXEL = 0.21  # mm of a drawn chart, so that its letters match the cells'
 LETTER = 6.6  # pixels, on a generous average
+WIDE_LETTER = 8.5  # in a narrow cell, where a few bold letters decide
 MOST_LETTERS = 2500  # in a row, whose height is limited
 CHART_ROWS = 14
 FIRST_DATE = date(1900, 3, 1)  # Excel has none before 1900, and a leap day too many in it
@@ -46,6 +49,13 @@ STYLES: dict[str, dict[str, Any]] = {
     "warning": {"font_color": WARNING},
     "body": {},
 }
+
+
+def _lines(cells: Sequence[object]) -> int:
+    """That the tallest of a row's cells wraps to."""
+    widths = [FIRST_WIDTH, *[COLUMN_WIDTH] * len(cells)]
+    texts = [(c, width) for c, width in zip(cells, widths, strict=False) if isinstance(c, str)]
+    return max((len(textwrap.wrap(c, int(width / WIDE_LETTER))) for c, width in texts), default=1)
 
 
 class _Sheet:
@@ -137,6 +147,9 @@ class _Sheet:
                     "text_wrap": wraps,
                 }
                 self.put(column, cell, **look | style)
+            # Not every spreadsheet program makes room for wrapped text by itself.
+            if (lines := _lines(row[:-1] if at else row)) > 1:
+                self.cells.set_row_pixels(self.row, ROW_HEIGHT * lines)
             self.row += 1
 
     def chart(self, chart: Chart) -> None:
@@ -209,7 +222,9 @@ class _Book:
         axis = {"line": {"color": RULE}, "num_font": {"color": MUTED}, "num_format": "General"}
         rules = {"visible": True, "line": {"color": RULE}}
         chart.set_x_axis(axis | {"label_position": "low"} | (_span(x) if kind == "scatter" else {}))
-        chart.set_y_axis(axis | {"label_position": "low", "major_gridlines": rules})
+        levels = [row[column] for row in rows[1:] for column in plotted.colours]
+        span = {} if plotted.kind == "bars" else _span(levels)
+        chart.set_y_axis(axis | {"label_position": "low", "major_gridlines": rules} | span)
         chart.set_title({"none": True})
         chart.set_legend({"position": "bottom"})
         chart.set_chartarea({"border": {"none": True}})
@@ -217,11 +232,17 @@ class _Book:
         return chart
 
 
-def _span(x: Sequence[Any]) -> dict[str, Any]:
-    """Left to itself, Excel may start a scatter chart's dates in 1900."""
-    if isinstance(x[0], date) and min(x) >= FIRST_DATE:
-        return {"min": min(x), "max": max(x), "num_format": DATES}
-    return {}
+def _span(cells: Sequence[Any]) -> dict[str, Any]:
+    """Left to itself, Excel may start dates in 1900, and flatten a rate's moves by showing 0."""
+    if isinstance(cells[0], date) and min(cells) >= FIRST_DATE:
+        return {"min": min(cells), "max": max(cells), "num_format": DATES}
+    values = (cell.value if isinstance(cell, Number) else cell for cell in cells)
+    numbers = [each for each in values if isinstance(each, int | float) and math.isfinite(each)]
+    if len(set(numbers)) < 2:
+        return {}
+    ticks = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(min(numbers), max(numbers))
+    low, second, high = (float(f"{tick:.12g}") for tick in (*ticks[:2], ticks[-1]))
+    return {"min": low, "max": high, "major_unit": float(f"{second - low:.1g}")}
 
 
 def workbook(report: Report) -> bytes:
