@@ -1,6 +1,7 @@
 """Reading off the GUI thread: opening data or a project, changing the recipe, and refreshing."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -50,6 +51,8 @@ class Loader(QObject):
         self.report = ""  # of the last refresh
         self._pending: Recipe | None = None
         self._is_new = False  # whether what is being read will replace the document
+        self._topic: object = None  # the series and settings that the messages appeared beside
+        controller.changed.connect(self._expire)
 
     @property
     def recipe(self) -> Recipe | None:
@@ -86,8 +89,8 @@ class Loader(QObject):
     def take(self, document: Document, home: Home, report: str) -> None:
         """Puts a document on the pages, without a question."""
         self.stop()
-        self.report = report
         self._controller.open(document, home)
+        self.report = report
         self.taken.emit()
         self.changed.emit()
         # A project's cells are read on demand, which the Data page should not wait for.
@@ -117,6 +120,15 @@ class Loader(QObject):
     def refuse(self, message: str) -> None:
         self.stop()
         self._failed(ForecasterError(message))
+
+    def _expire(self) -> None:
+        """Messages go once the user moves on, but not during a drag: the page would jump."""
+        if document := self._controller.document:
+            topic = document.column, replace(document.settings, as_of=None)
+            has_moved, self._topic = topic != self._topic, topic
+            if has_moved and (self.error or self.report):
+                self.error, self.report = None, ""
+                self.changed.emit()
 
     def _read(self, recipe: Recipe, earlier: Dataset | Draft | None) -> None:
         self._pending, self.error, self.report = recipe, None, ""

@@ -1,4 +1,5 @@
 import csv
+from functools import partial
 from xml.etree import ElementTree
 
 import pypdf
@@ -6,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
+from forecaster.analysis.plans import Plan
 from forecaster.analysis.settings import Settings
 from forecaster.ui.data.cells import CellTable
 from forecaster.ui.plots.export import picture_of
@@ -27,10 +29,13 @@ def save_as(user, path):
     user.click_button(dialog, "Save")
 
 
-def test_the_dialog_previews_backtests_and_writes_the_windows_numbers(user, bills, tmp_path):
+def test_the_dialog_previews_backtests_and_writes_the_windows_numbers(
+    user, bills, tmp_path, monkeypatch
+):
     open_awkward(user, bills, tmp_path / "rates.csv")
     assert user.results.headline.title.text().startswith(AWKWARD)
     user.keys("Ctrl+K")
+    monkeypatch.setattr("forecaster.ui.export.dialog.Plan", partial(Plan, every=10))
     user.keys("Ctrl+E")
     dialog, form = user.window.export, user.window.export.form
     user.wait(lambda: dialog.preview.pages)

@@ -214,12 +214,16 @@ def test_runs_are_named_overlaid_and_returned_to(opened):
     assert float(rows["Median"][1].split()[0]) == pytest.approx(current.outcome.kept.median, 1e-2)
     assert "Seed" not in rows
     assert page.outcome.cells()[0][1:] == rows[""]
+    page.list.item(0).setText("Paper, with a horizon of 3M")
+    assert page.outcome.keys[0].text == "Paper, wi…on of 3M"
 
     page.list.setCurrentRow(0)
     QTest.keyClick(page.list, Qt.Key.Key_Space)
     assert [each.name for each in page.model.entries] == ["=Mine <b>"]
+    opened.window.loader.refuse("An old message.")
     opened.click(page.back)
     assert opened.page.isVisible()
+    assert not opened.window.problem.isVisible()
     assert opened.forecast is opened.controller.document.runs[0].forecast
     opened.keys("Ctrl+Z")
     assert opened.forecast is current

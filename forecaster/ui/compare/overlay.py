@@ -30,6 +30,12 @@ class Entry(NamedTuple):
         return Figures.for_reading(run.series, run.outcome.standard_deviation)
 
 
+def _shortened(name: str) -> str:
+    """In the middle, as runs' names often differ only at the end."""
+    half = KEY_LENGTH // 2
+    return name if len(name) <= KEY_LENGTH else f"{name[:half]}…{name[1 - half :]}"
+
+
 class Overlay(Plot):
     def __init__(self, kind: Literal["model", "outcome"], title: str, help: str) -> None:
         super().__init__(title, help, ("bottom",))
@@ -41,9 +47,10 @@ class Overlay(Plot):
         """They share one unit."""
         self.entries, self.is_filled = entries, bool(entries)
         self.title = entries[0].figures.titled(self._title) if entries else self._title
+        # Keys that do not fit are left off the end, and only the current run is in no list.
         self.keys = [
-            Key(name[:KEY_LENGTH], colour, "line" if is_named else "dashes")
-            for name, _, colour, is_named in entries
+            Key(_shortened(name), colour, "line" if is_named else "dashes")
+            for name, _, colour, is_named in sorted(entries, key=lambda each: each.is_named)
         ]
         if entries:
             self.frame()
