@@ -10,7 +10,7 @@ from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.settings import Settings
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
-from forecaster.errors import ForecasterError
+from forecaster.cli.work import settings_of
 from forecaster.report.cells import aligned, delimited
 
 
@@ -32,10 +32,11 @@ def backtest(
     as_json: bool,
 ) -> None:
     """Walk forward through history, refitting at each origin."""
-    series = read()
+    from forecaster.report.saving import check_target, save
+
+    series, settings = read(), settings_of(read, settings, is_study=True)
     if out:
-        sources = [source.location for source in read.dataset.recipe.sources]
-        _check_target(out, [Path(location) for location in (read.file, *sources)])
+        check_target(out, read.originals())
 
     from forecaster.analysis.walk import walk
     from forecaster.cli.progress import warn, workers_with_progress
@@ -55,17 +56,7 @@ def backtest(
         figures = Figures.as_in_file(done.scores["kept"].rmse)
         click.echo("\n" + aligned(zip(*track.score_table(done, figures), strict=True)))
     if out:
-        try:
-            out.write_text(delimited(track.origin_table(done), ","), "utf-8")
-        except OSError as error:
-            raise ForecasterError(f"{out} could not be written: {error.strerror}.") from None
-
-
-def _check_target(out: Path, sources: list[Path]) -> None:
-    if not out.parent.is_dir():
-        raise ForecasterError(f"There is no folder {out.parent} for --out.")
-    if out.exists() and any(each.exists() and out.samefile(each) for each in sources):
-        raise ForecasterError(f"--out would overwrite the data in {out}. Give another name.")
+        save(out, delimited(track.origin_table(done), ",").encode(), read.originals())
 
 
 @click.command()
@@ -78,7 +69,7 @@ def search(
     read: Reader, settings: Settings, grid: Grid, threads: int | None, as_json: bool
 ) -> None:
     """Compare lags, lag steps, networks and presets out of sample."""
-    series = read()
+    series, settings = read(), settings_of(read, settings, is_study=True)
 
     from forecaster.analysis.search import search as compare
     from forecaster.cli.progress import warn, workers_with_progress

@@ -9,6 +9,7 @@ import click
 from forecaster.analysis.settings import Settings
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, selection_options, threads_option
+from forecaster.cli.work import forecast_of, settings_of
 from forecaster.report.cells import aligned
 
 if TYPE_CHECKING:
@@ -36,23 +37,20 @@ def forecast(
     members: bool,
 ) -> None:
     """Bootstrap networks, cluster them and print the forecast."""
-    series = read()
+    series, settings = read(), settings_of(read, settings)
 
     from forecaster.analysis.fan import fan
-    from forecaster.analysis.forecast import Forecast
-    from forecaster.analysis.run import run
     from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.figures import Figures
     from forecaster.report.outlook import fan_table, odds_table
     from forecaster.report.record import record
 
     with workers_with_progress(threads) as workers:
-        done = run(series, settings, workers, table=read.dataset.table)
-        result = Forecast(done, done.automatic)
-        result = (result if clusters is None else result.cut(clusters)).keep(keep)
+        result, notes = forecast_of(read, series, settings, clusters, keep, workers)
+        done = result.run
         ribs = fan(done, workers) if with_fan else None
         found = record(result, members, ribs, workers)
-    warn(found["warnings"])
+    warn([*found["warnings"], *notes])
     if as_json or members:
         click.echo(json.dumps(found))
         return

@@ -88,6 +88,9 @@ class _UndoPasser(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
             return False
+        # On X11 a field would also take these three, as editing keys from Emacs.
+        if QKeySequence(event.keyCombination()).toString() in ("Ctrl+D", "Ctrl+E", "Ctrl+K"):
+            return True
         return event.matches(QKeySequence.StandardKey.Undo) or event.matches(
             QKeySequence.StandardKey.Redo
         )
