@@ -40,7 +40,9 @@ def scikit_learn(inputs, target, resamples, iterations):
     settings = {"activation": "tanh", "solver": "lbfgs", "alpha": 0, "tol": 0}
     seconds, errors = 0, []
     for seed, drawn in enumerate(resamples):
-        model = MLPRegressor(hidden_layer_sizes=(5,), max_iter=iterations, random_state=seed, **settings)
+        model = MLPRegressor(
+            hidden_layer_sizes=(5,), max_iter=iterations, random_state=seed, **settings
+        )
         x, y, began = inputs[drawn], target[drawn], time.process_time()
         model.fit(x, y)
         seconds += time.process_time() - began

@@ -25,7 +25,7 @@ class Blocks:
 
     def counts(self, starts: Indices) -> Indices:
         """How often the resample holds each row. Its last block is cut short."""
-        held = np.add.outer(starts, np.arange(self.length)).flat[: self.rows]
+        held = np.add.outer(starts, np.arange(self.length)).ravel()[: self.rows]
         return np.bincount(held % self.rows, minlength=self.rows)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from forecaster.model.graph import Loss, graph_of
+from forecaster.model.graph import Loss, Singles, graph_of
+from forecaster.model.lanes import LANES
 from forecaster.model.network import Floats, Indices, Network
 from forecaster.model.optimiser import minimise
 from forecaster.model.symmetry import unit_vectors
@@ -15,6 +16,7 @@ from forecaster.model.symmetry import unit_vectors
 DENSE_LIMIT = 250  # weights; above it, updating a full inverse Hessian costs more than it saves
 DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
 LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
+WHITENING_FLOOR = 0.1  # added to each variance; magnifying faint components more finds worse optima
 _NO_LOG = np.empty((0, 0))
 
 
@@ -22,7 +24,7 @@ _NO_LOG = np.empty((0, 0))
 class Fit:
     weights: Floats
     objective: float  # mean error plus penalty
-    inverse_hessian: Floats  # in the optimiser's terms; it speeds up a fit that starts here
+    factor: Singles  # of the optimiser's inverse Hessian; it speeds up a fit that starts here
 
 
 class Problem:
@@ -45,7 +47,7 @@ class Problem:
     ) -> None:
         self.network, self.decay, self.knee, self.drift = network, decay, knee, drift
         variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
-        stretch = 1 / np.sqrt(np.abs(variances) + 1e-4 + 10 * decay)
+        stretch = 1 / np.sqrt(np.abs(variances) + WHITENING_FLOOR + 10 * decay)
         self._whiten, self._unwhiten = axes * stretch, axes / stretch
         self._table = np.ascontiguousarray(
             np.column_stack([inputs @ self._whiten, target]), np.float32
@@ -56,19 +58,22 @@ class Problem:
         self._penalty[network.input_weights] *= stretch**2
 
         # The error bends less along a hidden unit's weights than along the output's.
-        curvature = np.full(network.size, 0.1 * network.gain**2)
-        curvature[network.layers[-1].bias[0] :] = 0.5
+        curvature = np.full(network.size, 0.05 * network.gain**2)
+        curvature[network.layers[-1].bias[0] :] = 2
         curvature[network.layers[-1].weights] *= network.gain**2
-        dense = network.size <= DENSE_LIMIT
-        self._inverse = np.diag(1 / (curvature + 2 * self._penalty)) if dense else np.empty((0, 0))
+        rows = network.size * (network.size <= DENSE_LIMIT)
+        factor = np.zeros((rows, -(-rows // LANES) * LANES), np.float32)
+        np.fill_diagonal(factor, 1 / np.sqrt(curvature + 2 * self._penalty))
+        self._factor = factor.ravel()
+        self.tolerance = DENSE_TOLERANCE if rows else LIMITED_TOLERANCE
 
-        # Starting ranges: each unit's net input has a spread of about 1.
+        # Starting ranges: a hidden unit's net input has a spread of about 2, and the output little.
         self._reach = np.zeros(network.size)
         for depth, layer in enumerate(network.layers):
             gains = network.gain ** ((depth > 0) + (depth < len(network.hidden)))
-            self._reach[layer.weights] = math.sqrt(3 / len(layer.weights)) / gains
+            self._reach[layer.weights] = 2 * math.sqrt(3 / len(layer.weights)) / gains
             self._reach[layer.bias] = 1 / network.gain
-        self._reach[network.layers[-1].weights] /= 2
+        self._reach[network.layers[-1].weights] /= 10
         self._reach[network.layers[-1].bias] = 0
 
     def random_weights(self, rng: Generator) -> Floats:
@@ -119,8 +124,8 @@ class Problem:
         log: Floats = _NO_LOG,
     ) -> tuple[Fit, Floats]:
         if not isinstance(start, Fit):
-            start = Fit(start, math.nan, self._inverse)
-        weights, inverse = self.network.centred(start.weights), start.inverse_hessian.copy()
+            start = Fit(start, math.nan, self._factor)
+        weights, factor = self.network.centred(start.weights), start.factor.copy()
         gradient, reading = np.empty(len(weights)), self.network.input_weights
         weights[reading] = weights[reading] @ self._unwhiten
         objective = minimise(
@@ -129,12 +134,12 @@ class Problem:
             counts,
             self._penalty,
             iterations,
-            DENSE_TOLERANCE if len(inverse) else LIMITED_TOLERANCE,
+            self.tolerance,
             np.zeros(1, np.bool_) if stop is None else stop,
             weights,
             gradient,
-            inverse,
+            factor,
             log,
         )
         weights[reading] = weights[reading] @ self._whiten.T
-        return Fit(self.network.uncentred(weights), objective, inverse), gradient
+        return Fit(self.network.uncentred(weights), objective, factor), gradient

@@ -137,7 +137,9 @@ def _sigmoid(net: Lanes, gain: float) -> Lanes:
     g4, g6 = g2 * g2, g2 * g2 * g2
     x = at_least(at_most(net, edge), -edge)
     z = multiply(x, x)
-    p = multiply_add(multiply_add(multiply_add(_P3 * g4 * g4, z, _P2 * g6), z, _P1 * g4), z, _P0 * g2)
+    p = multiply_add(
+        multiply_add(multiply_add(_P3 * g4 * g4, z, _P2 * g6), z, _P1 * g4), z, _P0 * g2
+    )
     q = multiply_add(multiply_add(multiply_add(_Q3 * g6, z, _Q2 * g4), z, _Q1 * g2), z, 1)
     return divide(multiply(x, p), q)
 

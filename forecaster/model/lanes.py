@@ -133,6 +133,15 @@ def _add_products(context: Any, builder: Any, signature: Any, arguments: Any) ->
     builder.store(total, pointer, align=4)
 
 
+def _summed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    total = arguments[0]
+    while (half := total.type.count // 2) > 0:
+        parts = (_pick(builder, total, list(range(at, at + half))) for at in (0, half))
+        total = builder.fadd(*parts)
+    return builder.extract_element(total, ir.IntType(32)(0))
+
+
+summed = intrinsic(lambda _, value: (types.float32(value), _summed))
 load = intrinsic(lambda _, array, slot: (_lanes(array, slot), _load))
 store = intrinsic(lambda _, array, slot, value: (types.void(array, slot, value), _store))
 # Adds the products of a and b to the FOLDED partial sums at a slot.

@@ -1,6 +1,6 @@
 """Quasi-Newton descent on the penalised error, wholly inside one compiled call.
 
-Dense BFGS where the caller gives an inverse Hessian, and limited-memory BFGS otherwise
+Dense BFGS where the caller gives a factor of the inverse Hessian, and limited-memory BFGS otherwise
 (Nocedal and Wright, Numerical Optimization, chapters 6 and 7).
 """
 
@@ -9,18 +9,20 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from forecaster.model.compiler import compiled, inner
+from forecaster.model.compiler import compiled, inner, leaf
 from forecaster.model.graph import Graph, Singles, Variant
 from forecaster.model.kernel import new_scratch, objective, tiled
+from forecaster.model.lanes import LANES, load, multiply_add, spread, store, summed
 from forecaster.model.network import Floats, Indices
 
 MEMORY = 24  # steps that the limited-memory form keeps
 PATIENCE = 20  # iterations over which progress is judged
 _TRIALS = 20  # steps that a line search may try
+_RESOLUTION = 1e-7  # of a sum in float32
 _DECREASE, _FLATTENING = 1e-4, 0.9  # Wolfe's conditions
 
 
-@inner
+@leaf
 def _dot(a: Floats, b: Floats) -> float:
     """In four sums, so that no addition waits for the one before."""
     first = second = third = fourth = 0.0
@@ -34,36 +36,45 @@ def _dot(a: Floats, b: Floats) -> float:
     return (first + second) + (third + fourth)
 
 
-@inner
+@leaf
 def _combine(out: Floats, a: Floats, factor: float, b: Floats) -> None:
     for k in range(len(out)):
         out[k] = a[k] + factor * b[k]
 
 
-@inner
+@leaf
 def _dense_direction(
-    inverse: Floats, s: Floats, y: Floats, gradient: Floats, direction: Floats, hy: Floats
+    factor: Singles, s: Floats, step: float, gradient: Floats, direction: Floats, room: Singles
 ) -> None:
-    """Update the inverse Hessian H by the step s and gradient change y, and turn -H g into
-    the next direction. H y follows from the old direction, so H is multiplied only once."""
-    size = len(s)
+    """Update J, where J J' is the inverse Hessian, for the move s, and give the next direction.
+
+    BFGS is then a change of rank one, which stays positive definite even in float32. `room` has
+    three rows as wide as J's, and the first keeps J' g from one call to the next.
+    """
+    size, width = len(s), len(room) // 3
+    blocks, old, new, turn = width // LANES, room[:width], room[width:], room[2 * width :]
+    for block in range(blocks):
+        total = spread(0)
+        for row in range(size):
+            total = multiply_add(gradient[row], load(factor, row * blocks + block), total)
+        store(new, block, total)
+    old_old = old_new = 0.0
     for k in range(size):
-        hy[k], direction[k] = direction[k], 0.0
-    for i in range(size):
-        slope = gradient[i]
-        for k in range(size):
-            direction[k] -= slope * inverse[i, k]
-    _combine(hy, hy, -1.0, direction)
-    sy = _dot(s, y)
-    if sy <= 0:
-        return
-    _combine(hy, hy, -(1 + _dot(y, hy) / sy) / 2, s)
-    for i in range(size):
-        a, b = s[i] / sy, hy[i] / sy
-        for k in range(size):
-            inverse[i, k] -= a * hy[k] + b * s[k]
-    _combine(direction, direction, _dot(hy, gradient) / sy, s)
-    _combine(direction, direction, _dot(s, gradient) / sy, hy)
+        old_old += np.float64(old[k]) * old[k]
+        old_new += np.float64(old[k]) * new[k]
+    sy = step * (old_old - old_new)
+    of_new = -1 / sy if sy > 0 else 0.0
+    of_old = 1 / sy - 1 / math.sqrt(old_old * sy) if sy > 0 else 0.0
+    for k in range(width):
+        turn[k] = of_old * old[k] + of_new * new[k]
+        old[k] = new[k] - step * old_new * turn[k]
+    for row in range(size):
+        total = spread(0)
+        for block in range(blocks):
+            updated = multiply_add(s[row], load(turn, block), load(factor, row * blocks + block))
+            store(factor, row * blocks + block, updated)
+            total = multiply_add(updated, load(old, block), total)
+        direction[row] = -summed(total)
 
 
 @inner
@@ -101,12 +112,12 @@ def minimise(
     stop: NDArray[np.bool_],
     weights: Floats,
     gradient: Floats,
-    inverse: Floats,
+    factor: Singles,
     log: Floats,
 ) -> float:
-    """Improve `weights`, their `gradient` and the `inverse` Hessian in place; give the objective.
+    """Improve `weights`, their `gradient` and the inverse Hessian's `factor` in place..
 
-    The objective is the mean error over the table's rows (inputs, then targets), each taken
+    Gives the objective: the mean error over the table's rows (inputs, then targets), each taken
     `counts` times, plus the sum of `penalty` times each squared weight. Descent ends once PATIENCE
     iterations lower it by less than the share `tolerance`, or when another thread sets `stop`.
     A `log` with room gets a row for each iteration: the weights, then the evaluations spent.
@@ -116,33 +127,43 @@ def minimise(
     direction, trial, trial_gradient = np.empty(size), np.empty(size), np.empty(size)
     steps, changes = np.empty((MEMORY, size)), np.empty((MEMORY, size))
     recent, spent = np.empty(PATIENCE), 1
+    room = np.empty(3 * len(factor) // size, np.float32)
+    for k in range(len(room)):
+        room[k] = 0
 
     value = objective(graph, variant, weights, tiles, penalty, scratch, gradient)
-    for k in range(size):
-        direction[k] = -_dot(inverse[k], gradient) if len(inverse) else -gradient[k]
+    step, s = 0.0, weights
 
     for iteration in range(iterations):
+        if len(factor):
+            _dense_direction(factor, s, step, gradient, direction, room)
+        else:
+            _limited_direction(steps, changes, iteration, gradient, direction)
         slope = _dot(direction, gradient)
         if iteration >= PATIENCE and recent[iteration % PATIENCE] - value < tolerance * value:
             break
         recent[iteration % PATIENCE] = value
 
-        step, short, long, reached = 1.0, 0.0, math.inf, math.inf
+        # Until the curvature is learnt, a full step overshoots. Expect the last one's gain again.
+        gained = recent[(iteration - 1) % PATIENCE] - value if iteration else math.inf
+        wanted, short, long, reached = min(1.0, 2.02 * gained / -slope), 0.0, math.inf, math.inf
         for _ in range(_TRIALS):
-            if stop[0] or not slope < 0:
+            # What is left to gain may be too little to tell. The first step can be far too short.
+            least = _RESOLUTION * value if iteration else 0.0
+            if stop[0] or not -slope * min(long, 1.0) > least:
                 return value
+            step, spent = wanted, spent + 1
             _combine(trial, weights, step, direction)
             reached = objective(graph, variant, trial, tiles, penalty, scratch, trial_gradient)
-            spent += 1
             if not reached <= value + _DECREASE * step * slope:
                 long = step
                 vertex = -slope * step / (2 * (reached - value - slope * step))
-                step = (short + long) / 2 if short else step * (vertex if vertex > 0.1 else 0.1)
+                wanted = (short + long) / 2 if short else step * (vertex if vertex > 0.1 else 0.1)
             elif _dot(direction, trial_gradient) < _FLATTENING * slope and long == math.inf:
-                short, step = step, 4 * step
+                short, wanted = step, 4 * step
             else:
                 break
-        if not reached < value:  # what is left to gain is below float32's resolution
+        if not reached < value:
             break
 
         s, y, value = steps[iteration % MEMORY], changes[iteration % MEMORY], reached
@@ -152,8 +173,4 @@ def minimise(
         if len(log):
             _combine(log[iteration, :size], weights, 0.0, weights)
             log[iteration, size] = spent
-        if len(inverse):
-            _dense_direction(inverse, s, y, gradient, direction, trial)
-        else:
-            _limited_direction(steps, changes, iteration + 1, gradient, direction)
     return value
