@@ -17,7 +17,7 @@ from forecaster.errors import ForecasterError
 MOST_CLASSES = 30  # also of a text column that serves as an input
 MOST_ROWS, MOST_INPUTS = 100_000, 500
 CLASS_NAMES = re.compile(r"class(es)?|label|target|species|category|outcome|diagnosis|y", re.I)
-IDENTIFIERS = re.compile(r"(.*[ _.])?id|(.*[a-z])(?-i:I[dD])|index|row|no\.?|#|unnamed: 0", re.I)
+IDENTIFIERS = re.compile(r"(.*[ _.])?id|.*(?-i:[a-z]I[dD])|index|row|no\.?|#|unnamed: 0", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +38,15 @@ class Sheet:
     titles: dict[int, str]  # by column
     rows: Positions
     decimal: str | None
+    has_index: bool  # whether only the first column lacks a title, as pandas and R save row numbers
 
     def column_named(self, wanted: str | None) -> int:
-        """By a title, a part of one or a number. None takes one called so, or else the last."""
+        """By a title, a part of one or a number. None takes the likeliest."""
         titles = self.titles
         if wanted is None:
             named = [column for column, title in titles.items() if CLASS_NAMES.fullmatch(title)]
-            return (named or list(titles))[-1]
+            likely = (column for column in reversed(titles) if self._could_be_classes(column))
+            return named[-1] if named else next(likely, max(titles))
         text = wanted.strip().casefold()
         for found in (
             [column for column, title in titles.items() if title.casefold() == text],
@@ -56,19 +58,33 @@ class Sheet:
         listed = ", ".join(list(titles.values())[:12]) + ", …" * (len(titles) > 12)
         raise ForecasterError(f'"{wanted}" names no one column. They are: {listed}.', "classes")
 
+    def _could_be_classes(self, column: int) -> bool:
+        has_fractions = (self.grid.number[self.rows, column] % 1 > 0).any()
+        return (
+            not has_fractions and 2 <= len(_levels(self.grid, self.rows, column)[0]) <= MOST_CLASSES
+        )
+
+    def numbers_rows(self, column: int, values: NDArray[np.float64]) -> bool:
+        """As an input, it would give away the class of a table that was once sorted by it."""
+        is_index = self.has_index and column == min(self.titles)
+        is_named = is_index or IDENTIFIERS.fullmatch(self.titles[column])
+        counts = len(values) > 8 and (np.diff(values) == 1).all()
+        return bool(counts or (is_named and not (values % 1 > 0).any()))
+
     def cases(self, column: int | None = None) -> Cases:
         column = self.column_named(None) if column is None else column
-        grid, others = self.grid, dict(self.titles)
-        kinds, title = grid.kind[self.rows, column], others.pop(column)
+        grid, title = self.grid, self.titles[column]
+        kinds = grid.kind[self.rows, column]
         rows = self.rows[(kinds > Kind.MISSING) | _is_word(grid, self.rows, column)]
         classes, labels = _levels(grid, rows, column)
         if not 2 <= len(classes) <= MOST_CLASSES or len(classes) == len(rows):
+            values = "one value" if len(classes) == 1 else f"{len(classes):,} different values"
             raise ForecasterError(
-                f'"{title}" has {len(classes):,} different values in {len(rows):,} rows. Choose a '
+                f'"{title}" has {values} in {len(rows):,} rows. Choose a '
                 f"column with 2 to {MOST_CLASSES} classes.",
                 "classes",
             )
-        inputs, notes = _inputs(grid, rows, others, self.decimal)
+        inputs, notes = _inputs(self, rows, column, labels)
         if classless := len(self.rows) - len(rows):
             notes.append(f"Rows left out for having no class: {classless:,}.")
         return Cases(self.name, inputs, labels, classes, (f'The class is "{title}".', *notes))
@@ -76,16 +92,21 @@ class Sheet:
 
 def read_sheet(source: Source) -> Sheet:
     grid = max(grids_of(fetch(source), source.choices), key=lambda each: each.kind.size)
-    return Sheet(title_of(source), grid, *_layout(grid), source.choices.decimal)
+    written, rows = _layout(grid)
+    titles = {column: title or f"column {column + 1}" for column, title in written.items()}
+    has_index = [column for column, title in written.items() if not title] == [min(written)]
+    return Sheet(title_of(source), grid, titles, rows, source.choices.decimal, has_index)
 
 
 def _is_word(grid: Grid, rows: Positions, column: int) -> NDArray[np.bool_]:
-    """Among rates, "none" marks a gap. Among classes, it is one of them."""
-    return np.array([text.lower() in ("none", "nil") for text in grid.plain[rows, column]], bool)
+    """Among rates, "none" marks a gap. Among classes it is one of them, as is "-" beside "+"."""
+    texts = [text.lower() for text in grid.plain[rows, column]]
+    words = ("none", "nil", "-") if "+" in texts else ("none", "nil")
+    return np.array([text in words for text in texts], bool)
 
 
 def _layout(grid: Grid) -> tuple[dict[int, str], Positions]:
-    """The title of each column, and the rows of cases. Rows of one cell are titles or footnotes."""
+    """Each column's title, if any, and the rows of cases. Rows of one cell are remarks."""
     is_filled = grid.kind != Kind.BLANK
     rows = np.flatnonzero(is_filled.sum(axis=1) > 1)
     if not 4 <= len(rows) <= MOST_ROWS:
@@ -96,8 +117,7 @@ def _layout(grid: Grid) -> tuple[dict[int, str], Positions]:
     header, rows = int(rows[first - 1]), rows[first:]
     columns = np.flatnonzero(is_filled[rows].any(axis=0)).tolist()
     has_header = first and is_filled[header, columns].sum() >= len(columns) - 1
-    titles = [grid.label(header, column) if has_header else "" for column in columns]
-    return {c: title or f"column {c + 1}" for c, title in zip(columns, titles, strict=True)}, rows
+    return {column: grid.label(header, column) if has_header else "" for column in columns}, rows
 
 
 def _first_case(grid: Grid, rows: Positions) -> int:
@@ -124,32 +144,46 @@ def _levels(grid: Grid, rows: Positions, column: int) -> tuple[tuple[str, ...], 
     return tuple(places), np.array([places[key] for key in keys], np.int64)
 
 
+def _repeats(values: NDArray[np.float64], labels: NDArray[np.int64]) -> bool:
+    """Whether a column is the class in other words, as a name beside its code.
+
+    In a small table, such as a truth table, an input may match the class by right.
+    """
+    of_class = values[np.unique(labels, return_index=True)[1]]
+    is_matched = len(set(of_class)) == len(of_class) and (of_class[labels] == values).all()
+    return bool(is_matched and len(labels) > 8)
+
+
 def _inputs(
-    grid: Grid, rows: Positions, titles: dict[int, str], decimal: str | None
+    sheet: Sheet, rows: Positions, class_column: int, labels: NDArray[np.int64]
 ) -> tuple[NDArray[np.float64], list[str]]:
     """A gap takes its column's median, and text gives an input for each value but the first."""
-    numeric = [column for column in titles if _is_numeric(grid, rows, column)]
-    numbers = read_numbers(grid, rows, numeric, decimal)
+    grid, others = sheet.grid, [column for column in sheet.titles if column != class_column]
+    numeric = [column for column in others if _is_numeric(grid, rows, column)]
+    numbers = read_numbers(grid, rows, numeric, sheet.decimal)
     inputs: list[NDArray[np.float64]] = []
-    unused, gaps = [], 0
-    for column, title in titles.items():
+    naming, repeating, gaps = [], [], 0
+    for column in others:
         if column in numbers:
             values = numbers[column].values
-            counts_rows = len(values) > 8 and (np.diff(values) == 1).all()
-            if not counts_rows and not IDENTIFIERS.fullmatch(title):
-                is_known = np.isfinite(values)
-                gaps += int((~is_known).sum())
-                inputs.append(np.where(is_known, values, np.median(values[is_known])))
-                continue
+            is_known, names_rows = np.isfinite(values), sheet.numbers_rows(column, values)
+            made = [np.where(is_known, values, np.median(values[is_known]))]
         else:
             levels, places = _levels(grid, rows, column)
-            if len(levels) <= min(MOST_CLASSES, len(rows) / 2):
-                inputs += [1.0 * (places == place) for place in range(1, len(levels))]
-                continue
-        unused.append(f'"{title}"')
+            values, is_known = 1.0 * places, places >= 0
+            names_rows = len(levels) > min(MOST_CLASSES, len(rows) / 2)
+            made = [] if names_rows else [1.0 * (places == n) for n in range(1, len(levels))]
+        if names_rows:
+            naming.append(f'"{sheet.titles[column]}"')
+        elif _repeats(values, labels):
+            repeating.append(f'"{sheet.titles[column]}"')
+        else:
+            inputs += made
+            gaps += int((~is_known).sum())
     if not 1 <= len(inputs) <= MOST_INPUTS:
         message = f"The table has {len(inputs):,} inputs. It needs 1 to {MOST_INPUTS}."
         raise ForecasterError(message)
-    notes = [f"Left out, as naming rows: {', '.join(unused[:6])}."] * bool(unused)
+    notes = [f"Left out, as naming rows: {', '.join(naming[:6])}."] * bool(naming)
+    notes += [f"Left out, as repeating the class: {', '.join(repeating[:6])}."] * bool(repeating)
     notes += [f"Gaps that take their column's median: {gaps:,}."] * bool(gaps)
     return np.column_stack(inputs), notes

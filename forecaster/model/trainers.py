@@ -69,13 +69,16 @@ def online(course: Course, weights: Floats) -> Epochs:
         yield weights, 1
 
 
-def _gauss_newton(landscape: Landscape, weights: Floats) -> Floats:
+def _gauss_newton(course: Course, weights: Floats) -> Floats:
+    landscape = course.landscape
     network, counts = landscape.network, landscape.counts
     shares = counts / (counts.sum() * network.outputs)
     rows = np.flatnonzero(counts)
     matrix, plain = np.diag(landscape.decays), network.uncentred(weights)
     for batch in np.array_split(rows, len(rows) * network.size // JACOBIAN_CELLS + 1):
         for output in range(network.outputs):
+            if course.stop[0]:
+                break
             slopes = jacobian(network, plain, landscape.inputs[batch], output)
             slopes *= np.sqrt(shares[batch, None])
             matrix += slopes.T @ slopes
@@ -85,9 +88,11 @@ def _gauss_newton(landscape: Landscape, weights: Floats) -> Floats:
 def levenberg_marquardt(course: Course, weights: Floats) -> Epochs:
     landscape, damping = course.landscape, math.nan
     while True:
-        (error, gradient), matrix = landscape.slope(weights), _gauss_newton(landscape, weights)
+        (error, gradient), matrix = landscape.slope(weights), _gauss_newton(course, weights)
         damping = float(matrix.diagonal().max()) if math.isnan(damping) else damping / 3
         for attempt in range(1, ATTEMPTS + 1):
+            if course.stop[0]:
+                return
             damping = max(damping, 1e-12)
             trial = weights - np.linalg.solve(matrix + damping * np.eye(len(weights)), gradient)
             if landscape.error(trial) < error:
@@ -157,10 +162,14 @@ def line_minimum(
 
 def numerical_gradient(course: Course, weights: Floats) -> Epochs:
     landscape, reach, size = course.landscape, FIRST_STEP, len(weights)
-    error, nudges = landscape.error(weights), NUDGE * np.eye(size)
+    error, batches = landscape.error(weights), np.array_split(NUDGE * np.eye(size), size // 64 + 1)
     while True:
-        downhill = landscape.errors(weights - nudges) - landscape.errors(weights + nudges)
-        if not downhill.any():
+        parts = []
+        for nudges in batches:
+            if course.stop[0]:
+                return
+            parts.append(landscape.errors(weights - nudges) - landscape.errors(weights + nudges))
+        if not (downhill := np.concatenate(parts)).any():
             return
         step = reach * downhill / np.linalg.norm(downhill)
         multiple, error, spent = line_minimum(landscape, weights, error, step)

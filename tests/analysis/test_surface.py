@@ -9,12 +9,14 @@ import forecaster
 from forecaster.analysis.surface import members
 from forecaster.analysis.surface.explore import explore
 from forecaster.analysis.surface.gallery import GALLERY
+from forecaster.analysis.surface.projection import components
 from forecaster.analysis.surface.shortcuts import shortcuts
 from forecaster.analysis.surface.task import built_in, task_for
 from forecaster.analysis.surface.trial import TRAINERS, Trial
 from forecaster.analysis.workers import StoppedError, Workers
 from forecaster.errors import ForecasterError
 from forecaster.model.symmetry import Move, representative, transform
+from forecaster.report.surface import words
 from tests import oracle
 
 
@@ -157,13 +159,46 @@ def test_every_figure_of_the_gallery_trains():
 def test_short_cuts_start_as_plain_training_and_pay_for_their_moves(settings):
     task, found = explored("wisconsin", epochs=20, start_range=1, **settings)
     plain, *others = shortcuts(task, Workers())
-    assert plain.errors == pytest.approx(np.minimum.accumulate(found.path.errors))
+    lowest = np.minimum.accumulate(found.path.errors)
+    assert plain.errors[: len(lowest)] == pytest.approx(lowest)
+    assert settings or plain.evaluations[-1] == max(way.evaluations[way.mark] for way in others)
     for way in others:
         assert way.errors[:4] == pytest.approx(plain.errors[:4])
         assert all(after <= before for before, after in way.moves)
         assert way.evaluations[way.mark] > way.evaluations[way.mark - 1]
     before, after = others[0].moves[0]
     assert settings or after < before / 2
+
+
+def test_a_short_cut_that_ends_where_plain_training_does_is_no_gain():
+    ways = shortcuts(task_for(Trial("xor"), None), Workers())
+    _, *rows = words.shortcut_table(ways)
+    assert (rows[2][1], rows[2][5]) == (rows[2][3], "no gain")
+
+
+def test_a_plane_of_three_points_says_so_and_a_path_uphill_is_projected_whole():
+    assert "Any three points" in words.projection(
+        explored(trainer="lm", cut=1000, weight_decay=1)[1]
+    )
+    uphill = explored(rate=1000, epochs=20)[1]
+    assert uphill.path.errors[-1] > uphill.path.errors[0]
+    assert uphill.projection.fitted == 21
+
+
+def test_the_leading_components_of_a_large_path_are_the_exact_ones():
+    path = np.random.default_rng(0).normal(size=(610, 620)).cumsum(axis=0)
+    (axes, shares), exact = components(path), PCA(svd_solver="full").fit(path)
+    assert shares[:8] == pytest.approx(exact.explained_variance_ratio_[:8], rel=1e-6)
+    assert np.abs(axes[:2] @ exact.components_[:2].T) == pytest.approx(np.eye(2), abs=1e-6)
+
+
+def test_titles_tell_apart_surfaces_that_differ_in_any_setting():
+    several = [explored(epochs=5, **each)[1] for each in ({}, {"seed": 1}, {"soften": 0.1})]
+    assert words.titles(several) == [
+        "Iris, 4-4-3, batch backpropagation (Seed 0)",
+        "Iris, 4-4-3, batch backpropagation (Seed 1)",
+        "Iris, 4-4-3, softened by 0.1, batch backpropagation",
+    ]
 
 
 def test_a_stop_ends_the_training():
@@ -193,6 +228,7 @@ def test_each_trainer_descends_on_a_forecasts_rows(run, trainer):
 def test_the_map_aligns_members_at_their_true_distance_from_the_best(run):
     found, network = members.member_map(run, Workers()), run.fits.training.network
     weights = run.members.weights
+    assert found.best == run.members.full_mse.argmin()
     aligned = members.Distances(network, weights).aligned_to(found.best)
     inputs = run.fits.training.rows.inputs[:5]
     for own, moved in zip(weights, network.uncentred(aligned), strict=True):

@@ -25,6 +25,9 @@ def read(text, column=None):
         CLEAN.replace(",", "\t").replace("Yes", "YES ", 2),
         "A study, 1990\n\n" + CLEAN.replace("\n", "\n\n") + "\n\nSource: a clinic",
         "@relation x\n@attribute size real\n@data\n" + "\n".join(LINES),
+        "\n".join([",size,weight,sick", *(f"{5 * n % 12},{row}" for n, row in enumerate(LINES))]),
+        "\n".join(f"{c},{a},{b}" for a, b, c in ROWS),
+        "\n".join(["size,weight,code,sick", *(f"{a},{b},{len(c)},{c}" for a, b, c in ROWS)]),
         "\n".join([",0,1,2", *(f"{n},{line}" for n, line in enumerate(LINES))]),
         "\n".join(
             ["Class,name,size,weight,patient id"]
@@ -46,6 +49,16 @@ def test_a_workbook_with_numbered_classes(tmp_path):
     assert np.array_equal(read_sheet(Source(str(path))).cases().labels, read(CLEAN).labels)
 
 
+@pytest.mark.parametrize("titles", ["BID,MID", "Index,Yield"])
+def test_prices_are_not_taken_for_row_numbers(titles):
+    assert np.array_equal(read(CLEAN.replace("size,weight", titles)).inputs, read(CLEAN).inputs)
+
+
+def test_minus_is_a_class_beside_plus():
+    cases = read(CLEAN.replace("Yes", "+").replace("No", "-"))
+    assert (cases.classes, len(cases.labels)) == (("+", "-"), len(ROWS))
+
+
 def test_gaps_and_text_inputs_are_dealt_with_and_noted():
     cases = read(
         "size,colour,sick\n1,red,a\n?,blue,b\n3,red,a\n9,red,b\n5,blue,\n2,red,none\n3,red,a"
@@ -59,7 +72,7 @@ def test_gaps_and_text_inputs_are_dealt_with_and_noted():
     ("text", "column", "cause"),
     [
         (CLEAN, "height", "They are: size, weight, sick"),
-        (CLEAN.replace("No", "Yes"), None, "1 different values"),
+        (CLEAN.replace("No", "Yes"), None, "has one value"),
         ("a,b\n1,x", None, "from four to"),
     ],
 )

@@ -77,6 +77,8 @@ def test_the_surface_turns_and_reads_out_and_a_pin_stands_beside_the_next(paper,
     second = shown(paper)
     assert (second.trial.trainer, paper.controller.document.pins) == ("lm", (first,))
     assert pane.pinned.isVisible()
+    assert pane.pinned.caption.startswith("Batch backpropagation")
+    assert pane.relief.caption.startswith("Levenberg-Marquardt")
     assert pane.pinned.scene_shown.terrain.relief is relief
     assert pane.pinned.scene_shown.terrain.scale == pane.relief.scene_shown.terrain.scale
     paper.pick(page.form.fields["projection"], "Kernel PCA")
@@ -122,6 +124,7 @@ def test_the_map_of_members_shares_the_dendrograms_selection(paper, page):
     paper.pick(pane.ends[1], pane.ends[1].itemText(2))
     clusters = paper.forecast.clusters
     assert pane.ridge.members == (clusters[0].representative, clusters[2].representative)
+    assert pane.replays[1].text() == f"Replay member {clusters[2].representative + 1}"
     assert pane.ridge.aligned[[10, 110]] == pytest.approx(pane.ridge.as_fitted[[10, 110]], rel=1e-4)
 
     selection, place = paper.forecast.selection, paper.point(pane.map, *places[member])

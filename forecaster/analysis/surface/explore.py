@@ -26,8 +26,10 @@ def explore(task: Task, workers: Workers, path: Path | None = None) -> Explorati
     with ONE_BLAS_THREAD:
         path = path or _path(task, workers)
         fitted = path.epochs_until(trial.cut)
-        plane = project(path.weights, fitted, trial)
+        workers.progress("Finding the plane", 0, 1)
         axes, shares = components(path.weights[:fitted])
+        workers.check()
+        plane = project(path.weights, fitted, trial, (axes, shares))
         return Exploration(
             task.name,
             trial,
@@ -51,7 +53,11 @@ def _path(task: Task, workers: Workers) -> Path:
 
         start = lowest_in_span(task, train(task, start, task.trial.jump, workers).weights, 2)[0]
     path = train(task, start, task.trial.epochs or 0, workers)
-    if not np.ptp(path.weights, axis=0).any():
+    has_moved = np.ptp(path.weights, axis=0).any()
+    if not has_moved and task.trial.jump:
+        message = "The trainer had nothing left to gain after the jump. Jump after fewer epochs."
+        raise ForecasterError(message, "jump")
+    if not has_moved:
         raise ForecasterError(
             "The trainer found no way down from its start, which lies on level ground, so there is "
             "no path to project. Start from another range or seed.",

@@ -48,7 +48,12 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
         Figure("4b", "FastICA", "Compare with 2a.", _iris(projection="ica")),
     ),
     "Structure": (
-        Figure("5a", "No hidden layer", "Terraces, with slopes between.", _iris(network="4-3")),
+        Figure(
+            "5a",
+            "No hidden layer",
+            "One slope from high ground to low, without the ravines of 2a.",
+            _iris(network="4-3"),
+        ),
         Figure(
             "5b",
             "Two hidden layers",
@@ -60,13 +65,13 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "6b",
             "Far too many units",
             "Redundant weights make wide plateaus.",
-            _iris(network="4-100-3", trainer="scg"),
+            _iris(network="4-100-3", trainer="scg", reach=5),
         ),
         Figure("", "A bottleneck", "No ravine reaches a low error.", _iris(network="4-1-3")),
         Figure(
             "",
             "Two weights",
-            "With many units, two weights hardly move the error: read the vertical axis.",
+            "With many units, two weights hardly move the error: the plane is flat.",
             _iris(network="4-100-3", trainer="scg", projection="weights"),
         ),
     ),
@@ -93,7 +98,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "10a, 11a",
             "Stretched sigmoid",
             "Flat areas grow. The function is drawn under its setting.",
-            Trial("ionosphere", activation="stretched"),
+            Trial("ionosphere", activation="stretched", reach=5),
         ),
         Figure(
             "10b, 11b",
@@ -105,7 +110,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "12",
             "Sinusoid",
             "Local minima everywhere.",
-            Trial("xor", activation="sinusoid", reach=5),
+            Trial("xor", activation="sinusoid"),
         ),
     ),
     "Error function": (
@@ -113,12 +118,12 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
             "13",
             "Weight decay",
             "The surface lies on a paraboloid. This is the paper's 0.03 on the summed error.",
-            Trial("wisconsin", weight_decay=2.15e-5, reach=12),
+            Trial("wisconsin", weight_decay=2.15e-5, reach=20),
         ),
         Figure(
             "14a",
             "Exponent 0.1",
-            "A central peak and slow slopes. Training slides to outputs of zero, learning nothing.",
+            "A central peak and slow slopes. Unlike the paper's, this network learns nothing.",
             _iris(error="power", exponent=0.1, trainer="vss"),
         ),
         Figure(
@@ -146,8 +151,18 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
         Figure(
             "16b", "Levenberg-Marquardt", "Fewer, longer steps.", _iris(trainer="lm", reach=1.3)
         ),
-        Figure("17a", "Variable step search", "See the map.", _iris(trainer="vss", reach=1.2)),
-        Figure("17b", "Scaled conjugate gradient", "See the map.", _iris(trainer="scg", reach=1.2)),
+        Figure(
+            "17a",
+            "Variable step search",
+            "The map has the path from above.",
+            _iris(trainer="vss", reach=1.2),
+        ),
+        Figure(
+            "17b",
+            "Scaled conjugate gradient",
+            "The map has the path from above.",
+            _iris(trainer="scg", reach=1.2),
+        ),
         Figure(
             "18",
             "Error, weight norm and cosines",

@@ -22,7 +22,7 @@ def member_map(run: Run, workers: Workers) -> MemberMap:
     landscape, weights = task_for(Trial(), run).landscape, run.members.weights
     with ONE_BLAS_THREAD:
         errors = landscape.errors(landscape.network.centred(weights))
-        best = int(errors.argmin())
+        best = int(run.members.full_mse.argmin())  # as for a cluster's best member
         aligned = Distances(landscape.network, weights).aligned_to(best, workers.stop_flag)
         plane = project(aligned, len(aligned), Trial(through="mean"))
         return MemberMap(best, errors, plane, relief_of(landscape, plane, MARGIN, workers))

@@ -13,26 +13,35 @@ from forecaster.model.network import Floats
 
 GRID = 101
 ICA_SHARE, MOST_SOURCES = 0.999, 10  # FastICA unmixes the components that hold this much variance
+MOST_COMPONENTS, LEADING = 600, 30  # of more, only the leading ones are found: all take seconds
 KERNEL_POINTS = 400  # at most, evenly spaced along the path
 BATCH_WORK = 4e7  # weights x rows x points of one task, some milliseconds
 
+Components = tuple[Floats, Floats]
 
-def components(points: Floats, centred: bool = True) -> tuple[Floats, Floats]:
+
+def components(points: Floats, centred: bool = True) -> Components:
     """Principal axes [component, weight], each pointing the way that the path went, and shares."""
-    _, sizes, axes = np.linalg.svd(points - centred * points.mean(axis=0), full_matrices=False)
-    return _along(axes, points), sizes**2 / max((sizes**2).sum(), 1e-300)
+    spread = points - centred * points.mean(axis=0)
+    if min(spread.shape) <= MOST_COMPONENTS:
+        _, sizes, axes = np.linalg.svd(spread, full_matrices=False)
+    else:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, sizes, axes = randomized_svd(spread, LEADING, n_iter=3, random_state=0)
+    return _along(axes, points), sizes**2 / max((spread**2).sum(), 1e-300)
 
 
 def _along(axes: Floats, points: Floats) -> Floats:
     return axes * np.where(axes @ (points[-1] - points[0]) < 0, -1, 1)[:, None]
 
 
-def independent(points: Floats, seed: int) -> Floats:
+def independent(points: Floats, seed: int, principal: Components | None = None) -> Floats:
     """The directions in which FastICA's sources move the weights, by the variance they carry."""
     from sklearn.decomposition import FastICA
     from sklearn.exceptions import ConvergenceWarning
 
-    axes, shares = components(points)
+    axes, shares = principal or components(points)
     count = int(np.clip(np.searchsorted(shares.cumsum(), ICA_SHARE) + 1, 2, MOST_SOURCES))
     if shares[count - 1] < 1e-12:  # a straight path has nothing to unmix
         return axes
@@ -43,16 +52,22 @@ def independent(points: Floats, seed: int) -> Floats:
     return _along((mixing / lengths[:, None])[np.argsort(-lengths)], points)
 
 
-def project(points: Floats, fitted: int, trial: Trial) -> Projection:
-    """All the points, on the plane that the first `fitted` of them choose."""
+def project(
+    points: Floats, fitted: int, trial: Trial, principal: Components | None = None
+) -> Projection:
+    """All the points, on the plane that the first `fitted` of them choose.
+
+    Their `principal` components, if known, save finding them again.
+    """
     used, size = points[:fitted], points.shape[1]
     if trial.projection == "kernel":
         return _by_kernel(points, fitted)
     is_centred, names = trial.projection != "svd", ("c1", "c2")
-    axes, shares = components(used, is_centred)
+    axes, shares = principal if principal and is_centred else components(used, is_centred)
     if trial.projection == "ica":
         # The second is made square to the first: the plane is the same, and distances are true.
-        axes = _along(np.linalg.qr(independent(used, trial.seed or 0)[:2].T)[0].T, used)
+        sources = independent(used, trial.seed or 0, (axes, shares))
+        axes = _along(np.linalg.qr(sources[:2].T)[0].T, used)
     elif trial.projection == "weights":
         pair = np.array(trial.pair or 1 + np.argsort(-np.abs(used[-1] - used[0]))[:2])
         if len(pair) != 2 or pair.max() > size:

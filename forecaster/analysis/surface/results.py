@@ -9,6 +9,8 @@ import numpy as np
 from forecaster.analysis.surface.trial import Trial
 from forecaster.model.network import Floats
 
+PLANE_POINTS = 3  # so many always lie in one plane
+
 
 @dataclass(frozen=True, eq=False)
 class Path:
@@ -19,9 +21,13 @@ class Path:
     evaluations: Floats  # passes over the rows, so far
 
     def epochs_until(self, percent: float) -> int:
-        """How many rows it takes to come this near the final error. A plane needs three."""
+        """How many rows it takes to come this near the final error. A plane needs three.
+
+        A training that was as near from its start, or went uphill, has no such point: all count.
+        """
         reached = int(np.argmax(self.errors <= (1 + percent / 100) * self.errors[-1]))
-        return min(max(reached + 1, 3), len(self.errors)) if percent else len(self.errors)
+        count = len(self.errors)
+        return min(max(reached + 1, PLANE_POINTS), count) if percent and reached else count
 
 
 @dataclass(frozen=True, eq=False)

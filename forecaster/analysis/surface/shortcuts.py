@@ -15,7 +15,7 @@ from forecaster.analysis.surface.descent import epochs_of
 from forecaster.analysis.surface.projection import components
 from forecaster.analysis.surface.results import Shortcut
 from forecaster.analysis.surface.task import Task
-from forecaster.analysis.workers import Workers
+from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
 from forecaster.model.network import Floats
 
 LEAD_IN = 5  # epochs before a jump, or between extrapolations
@@ -111,10 +111,6 @@ def shortcuts(task: Task, workers: Workers) -> list[Shortcut]:
     """Plain training, then each short cut, all for the trial's epochs."""
     epochs = task.trial.epochs or 0
 
-    def plain(walk: _Walk) -> Shortcut:
-        walk.train(epochs)
-        return walk.result("Plain training")
-
     def jumping(walk: _Walk) -> Shortcut:
         for _ in range(2):
             walk.move(*lowest_in_span(task, walk.train(LEAD_IN), 2))
@@ -133,8 +129,24 @@ def shortcuts(task: Task, workers: Workers) -> list[Shortcut]:
             walk.move(*_extrapolated(task, seen, walk.trace[-1][1]))
         return walk.result("Extrapolation")
 
-    return workers.map(
-        "Trying the short cuts",
-        lambda way: way(_Walk.of(task, workers)),
-        [plain, jumping, reduced, extrapolating],
-    )
+    with ONE_BLAS_THREAD:
+        ways = workers.map(
+            "Trying the short cuts",
+            lambda way: way(_Walk.of(task, workers)),
+            [jumping, reduced, extrapolating],
+        )
+        budget = max(int(way.evaluations[way.mark]) for way in ways)
+        return [_plain(_Walk.of(task, workers), epochs, budget), *ways]
+
+
+def _plain(walk: _Walk, epochs: int, budget: int) -> Shortcut:
+    """It goes on past its epochs until it has had the short cuts' `budget` of evaluations."""
+    walk.workers.progress("Training plainly", 0, epochs)
+    steps = epochs_of(walk.task, walk.weights, max(epochs, budget), walk.workers)
+    for epoch, (_, error, spent) in enumerate(steps, 1):
+        walk.trace.append((spent, error))
+        budget -= spent
+        walk.workers.progress("Training plainly", min(epoch, epochs), epochs)
+        if epoch >= epochs and budget <= 0:
+            break
+    return walk.result("Plain training")

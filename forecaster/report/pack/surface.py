@@ -7,6 +7,7 @@ from forecaster.errors import ForecasterError
 from forecaster.report.content import Block
 from forecaster.report.pack.subject import Subject
 from forecaster.report.surface.charts import blocks
+from forecaster.report.surface.words import titles
 
 
 def surface_blocks(subject: Subject, workers: Workers) -> list[Block]:
@@ -15,5 +16,5 @@ def surface_blocks(subject: Subject, workers: Workers) -> list[Block]:
         current = explore(task_for(subject.trial, data), workers)
     except ForecasterError as error:
         raise ForecasterError(f"The Error surface page has nothing to print. {error}") from None
-    pins = [pin for pin in subject.pins if not pin.is_like(current)]
-    return [block for each in (current, *pins) for block in blocks(each)]
+    shown = [current, *(pin for pin in subject.pins if not pin.is_like(current))]
+    return [block for pair in zip(shown, titles(shown), strict=True) for block in blocks(*pair)]

@@ -64,12 +64,12 @@ def _errors(found: Exploration, figure: Figure) -> None:
     axes.axvline(found.projection.fitted - 1, color=MUTED, linestyle="--", linewidth=0.6)
 
 
-def blocks(found: Exploration) -> list[Block]:
+def blocks(found: Exploration, title: str) -> list[Block]:
     height = f"Error{' (log)' * found.is_log} over the plane"
     path, cut = Key("path of training", PATH_COLOUR), Key("last epoch projected", MUTED, "dashes")
     errors = Chart("Error by epoch", partial(_errors, found), 45, [cut])
     return [
-        Text(words.title(found), "lead"),
+        Text(title, "lead"),
         Text(" ".join([words.training(found), words.projection(found), *found.notes])),
         Chart(height, partial(_relief, found), 95, [path], ABOUT),
         Row(

@@ -1,16 +1,25 @@
 """What an exploration shows, in sentences, tables and JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from forecaster.analysis.selection import STUCK_MARGIN
-from forecaster.analysis.surface.results import Exploration, MemberMap, Projection, Ridge, Shortcut
+from forecaster.analysis.surface.results import (
+    PLANE_POINTS,
+    Exploration,
+    MemberMap,
+    Projection,
+    Ridge,
+    Shortcut,
+)
 from forecaster.analysis.surface.trial import DECLARED, PROJECTIONS, TRAINERS
 from forecaster.report.cells import Cells
 from forecaster.report.figures import counted, plain
 
 COMPONENTS = 5  # in a table
 FAITHFUL = 0.7  # below this share of the variance, a plane hides too much to be trusted
+GAIN = 0.01  # the share of the error by which a short cut must beat plain training
 
 
 def percent(share: float) -> str:
@@ -19,10 +28,14 @@ def percent(share: float) -> str:
 
 def title(found: Exploration) -> str:
     trial, trainer = found.trial, TRAINERS[str(found.trial.trainer)]
+    classifies = trial.dataset != "forecast"  # a forecast's title leaves out what every one has
+    usual = ("logistic",) if classifies else ("logistic", "tanh")
     factors = [
         "crossover" * bool(trial.direct),
-        "" if trial.activation in ("logistic", "tanh") else trial.activation,
+        "" if trial.activation in usual else trial.activation,
         {"power": f"exponent {trial.exponent:g}", "entropy": "cross-entropy"}.get(str(trial.error)),
+        f"weight decay {trial.weight_decay:g}" * bool(classifies and trial.weight_decay),
+        f"softened by {trial.soften:g}" * bool(classifies and trial.soften),
         trial.balance * (trial.balance != "given"),
         trainer if trial.trainer == "lm" else trainer[0].lower() + trainer[1:],
     ]
@@ -30,10 +43,41 @@ def title(found: Exploration) -> str:
     return ", ".join([found.name, network, *filter(None, factors)])
 
 
+def differences(found: Exploration, others: Sequence[Exploration]) -> str:
+    """The settings that set it apart from any of the others."""
+    trial, parts = found.trial, [found.name] * any(each.name != found.name for each in others)
+    for name, declared in DECLARED.items():
+        value = getattr(trial, name)
+        differs = any(
+            each.trial.uses(name) and getattr(each.trial, name) != value for each in others
+        )
+        if (
+            differs and trial.uses(name) and name not in ("dataset", "member", "bits")
+        ):  # in its name
+            if isinstance(value, bool):
+                written = "on" if value else "off"
+            else:
+                written = declared.unset if value is None else declared.kind.write(value)
+            named = {**TRAINERS, **PROJECTIONS}.get(written)
+            parts.append(named or f"{declared.label} {written}")
+    return " \N{MIDDLE DOT} ".join(parts)
+
+
+def titles(several: Sequence[Exploration]) -> list[str]:
+    """Those that would read alike go on to say how they differ."""
+    short = [title(each) for each in several]
+    made = []
+    for found, text in zip(several, short, strict=True):
+        alike = [each for each, other in zip(several, short, strict=True) if other == text]
+        made.append(f"{text} ({apart})" if (apart := differences(found, alike)) else text)
+    return made
+
+
 def training(found: Exploration) -> str:
     errors = found.path.errors
+    lead = f"After {found.trial.jump:,} epochs and a jump, the" if found.trial.jump else "The"
     text = (
-        f"The error went from {errors[0]:.3g} to {errors[-1]:.3g} in "
+        f"{lead} error went from {errors[0]:.3g} to {errors[-1]:.3g} in "
         f"{counted(len(errors) - 1, 'epoch')} and {int(found.path.evaluations[-1]):,} evaluations"
     )
     if found.accuracy is not None:
@@ -53,6 +97,8 @@ def projection(found: Exploration) -> str:
     point = {"zero": "zero", "mean": "their mean", "last": "the last point"}[str(trial.through)]
     lowest = found.relief.heights.min()
     text += f", in a plane through {point}, where the lowest error is {lowest:.3g}."
+    if plane.fitted <= PLANE_POINTS < len(found.path.errors) and plane.captured > 0.9999:
+        return f"{text} Any three points fit a plane: cut at 0 to take all."
     return text + " Most of the path's movement is not shown." * (plane.captured < 0.5)
 
 
@@ -109,12 +155,13 @@ def shortcut_rows(ways: list[Shortcut]) -> list[dict[str, Any]]:
 
 def shortcut_table(ways: list[Shortcut], in_full: bool = False) -> Cells:
     yield ["Short cut", "Error", "Evaluations", "Plain by then", "Plain needs", "Verdict"]
+    unmet = f"over {int(ways[0].evaluations[-1]):,}"
     for row in shortcut_rows(ways):
         spent, needed = row["evaluations"], row["plain_evaluations"]
-        gains = row["error"] < row["plain_error"] and (needed is None or needed > spent)
+        gains = row["error"] < (1 - GAIN) * row["plain_error"]
         figures = [row["error"], spent, row["plain_error"], needed]
         written = [
-            "never" if each is None else f"{each:,}" if isinstance(each, int) else f"{each:.3g}"
+            unmet if each is None else f"{each:,}" if isinstance(each, int) else f"{each:.3g}"
             for each in figures
         ]
         yield [row["name"], *(figures if in_full else written), "helps" if gains else "no gain"]

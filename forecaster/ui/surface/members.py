@@ -66,6 +66,7 @@ class MembersPane(QWidget):
             label.setFixedWidth(40)
             row.addWidget(end, 1)
             row.addWidget(replay)
+            replay.setFixedWidth(replay.fontMetrics().horizontalAdvance("Replay member 5000") + 30)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         side.addWidget(self.verdict, 1)
         both = QHBoxLayout(lower)
@@ -99,7 +100,7 @@ class MembersPane(QWidget):
             forecast.run,
             forecast.selection.cut,
         ):
-            names = [f"Cluster {c.id}: member {c.representative + 1}" for c in forecast.clusters]
+            names = [f"Cluster {cluster.id}" for cluster in forecast.clusters]
             for side, end in enumerate(self.ends):
                 end.show_items(names, min(side, len(names) - 1))
             self.map.point_names = [
@@ -113,10 +114,10 @@ class MembersPane(QWidget):
     @property
     def _pair(self) -> tuple[int, int]:
         assert self._forecast
-        assert self._found
         first, second = (self._forecast.clusters[end.currentIndex()] for end in self.ends)
         if first is second:
-            return first.representative, int((self._found.errors * first.members).argmax())
+            errors = self._forecast.run.members.full_mse
+            return first.representative, int((errors * first.members).argmax())
         return first.representative, second.representative
 
     def _show_selection(self) -> None:
@@ -126,6 +127,8 @@ class MembersPane(QWidget):
         figures = Figures.for_reading(forecast.run.series, forecast.run.outcome.standard_deviation)
         view, pair = View(forecast, figures, 0.0, None), self._pair
         self.ticks.show_selection(view)
+        for replay, member in zip(self.replays, pair, strict=True):
+            replay.setText(f"Replay member {member + 1}")
         kept = f"{forecast.kept_count:,} of {forecast.run.tree.members:,} members kept"
         if forecast.has_density:
             kept += f", 90 % model range {figures.range(*forecast.model.kept.interval())}"
@@ -145,7 +148,10 @@ class MembersPane(QWidget):
         self.line.show_traces(traces, Scale.over([ridge.as_fitted, ridge.aligned], is_log=True))
         is_within = self.ends[0].currentIndex() == self.ends[1].currentIndex()
         within = "Within one cluster, the line runs from its best member to its worst. " * is_within
-        self.verdict.setText(within + words.ridge(ridge))
+        text = within + words.ridge(ridge)
+        if ridge.members[0] == ridge.members[1]:
+            text = "This cluster has no second member to draw a line to. Choose another cluster."
+        self.verdict.setText(text)
 
     def _pick_cluster_of(self, member: int, modifiers: Qt.KeyboardModifier) -> None:
         assert self._forecast

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from forecaster.report.cells import Cells
 from forecaster.report.surface.terrain import Camera, Picture
 from forecaster.ui.plots.canvas import Canvas
-from forecaster.ui.plots.plot import Plot
+from forecaster.ui.plots.plot import TITLE_HEIGHT, Plot
 from forecaster.ui.surface.marks import Marks
 from forecaster.ui.surface.scene import Scene, image_of
 from forecaster.ui.theme import theme
@@ -31,7 +31,7 @@ class ReliefPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Error surface", HELP, ())
-        self.camera = Camera()
+        self.camera, self.caption = Camera(), ""
         self._grip: QPointF | None = None
         self._drawn: tuple[object, Picture] | None = None
         self._resting = QTimer(self, singleShot=True, interval=REST_MS)
@@ -139,5 +139,8 @@ class ReliefPlot(Plot):
 
     def draw_margins(self, canvas: Canvas) -> None:
         super().draw_margins(canvas)
+        metrics = canvas.painter.fontMetrics()
+        caption = metrics.elidedText(self.caption, Qt.TextElideMode.ElideRight, self.width() - 20)
+        canvas.text(10, TITLE_HEIGHT + 3, caption, theme().accent)
         if self.hasFocus():
             canvas.box(0, 0, self.width(), 1, theme().accent)

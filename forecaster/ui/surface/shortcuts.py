@@ -20,7 +20,7 @@ HELPS = {
     "Error": "When the short cut has made its last move.",
     "Evaluations": "Spent up to then, the plain epochs included.",
     "Plain": "Plain training's error after as many evaluations, and those it needs to get as low.",
-    "Verdict": "For this one start: try other seeds.",
+    "Verdict": "It helps if its error is over 1 % below plain training's by then. Try other seeds.",
 }
 
 

@@ -23,6 +23,10 @@ def _scene(found: Exploration, beside: Exploration | None) -> Scene:
     return Scene(terrain_of(found, beside), found.projection.places, found.path.errors)
 
 
+def _log(found: Exploration) -> str:
+    return " (log)" * found.is_log
+
+
 class TrainingPane(QWidget):
     pins_edited = Signal(object)
 
@@ -101,7 +105,8 @@ class TrainingPane(QWidget):
 
     def _compare(self, pin: Exploration | None) -> None:
         assert self.found
-        self._compared, names = pin, [words.title(each) for each in self._pins]
+        self._compared = pin
+        names = [f"Pin {n}: {title}" for n, title in enumerate(words.titles(self._pins), 1)]
         self.pins.show_items(["No comparison", *names], (None, *self._pins).index(pin))
         self.pins.setEnabled(bool(self._pins))
         self.pin.setEnabled(not any(map(self.found.is_like, self._pins)))
@@ -110,8 +115,12 @@ class TrainingPane(QWidget):
             self.pinned.setVisible(bool(pin))
             self._views.setSizes([3600, 3600, 2800] if pin else [0, 5800, 4200])
         self._scene = _scene(self.found, pin)
+        self.relief.caption = words.differences(self.found, [pin] if pin else [])
         if pin:
-            title = f"Pinned: {words.captured(pin.projection)}"
+            alike = "The same settings. Change one to compare."
+            self.pinned.caption = words.differences(pin, [self.found]) or alike
+            self.pinned.help = " ".join([words.training(pin), words.projection(pin)])
+            title = f"Pin {self._pins.index(pin) + 1}{_log(pin)}: {words.captured(pin.projection)}"
             self.pinned.show_scene(title, _scene(pin, self.found), PathMarks(len(pin.path.errors)))
         self._show_epoch()
 
@@ -120,7 +129,7 @@ class TrainingPane(QWidget):
         errors, plane = self.found.path.errors, self.found.projection
         epoch = min(self.slider.value(), len(errors) - 1)
         self.epoch.setText(f"Epoch {epoch:,}: {errors[epoch]:.3g}")
-        title = f"Error{' (log)' * self.found.is_log}: {words.captured(plane)}"
+        title = f"{'Now' if self._compared else 'Error'}{_log(self.found)}: {words.captured(plane)}"
         self.relief.show_scene(title, self._scene, PathMarks(epoch))
         self.map.show_scene(
             "Map: {1} against {0}".format(*plane.names), self._scene, PathMarks(epoch)
