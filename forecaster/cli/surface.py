@@ -11,6 +11,7 @@ import click
 
 from forecaster.analysis.settings import DECLARED as OF_FORECASTS
 from forecaster.analysis.settings import Settings
+from forecaster.analysis.surface.pairings import check_effect
 from forecaster.analysis.surface.trial import DECLARED, Trial
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
@@ -58,6 +59,8 @@ def surface(
         trial = replace(trial, dataset="table")
     if (trial.dataset in ("forecast", "table")) != bool(read.file):
         raise ForecasterError("Give either a FILE, or a --dataset such as iris.")
+    if classes is not None and trial.dataset != "table":
+        raise ForecasterError("--classes names a column of a FILE. A --dataset has its own.")
     if out and out.suffix.lower() not in PICTURES:
         raise ForecasterError(f"The picture's name must end in {' or '.join(PICTURES)}.")
 
@@ -70,6 +73,7 @@ def surface(
 
     with workers_with_progress(threads) as workers:
         task = task_for(trial, _data(read, classes, trial, settings, workers))
+        check_effect(trial, task.trial)
         found, ways = explore(task, workers), None
         if with_shortcuts:
             from forecaster.analysis.surface.shortcuts import shortcuts

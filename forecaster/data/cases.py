@@ -170,7 +170,7 @@ def _inputs(
             made = [np.where(is_known, values, np.median(values[is_known]))]
         else:
             levels, places = _levels(grid, rows, column)
-            values, is_known = 1.0 * places, places >= 0
+            values, is_known = places.astype(np.float64), np.ones(len(rows), np.bool_)
             names_rows = len(levels) > min(MOST_CLASSES, len(rows) / 2)
             made = [] if names_rows else [1.0 * (places == n) for n in range(1, len(levels))]
         if names_rows:

@@ -185,8 +185,9 @@ def test_a_plane_of_three_points_says_so_and_a_path_uphill_is_projected_whole():
     assert uphill.projection.fitted == 21
 
 
-def test_the_leading_components_of_a_large_path_are_the_exact_ones():
-    path = np.random.default_rng(0).normal(size=(610, 620)).cumsum(axis=0)
+def test_the_leading_components_of_a_large_path_are_the_exact_ones(monkeypatch):
+    monkeypatch.setattr("forecaster.analysis.surface.projection.MOST_COMPONENTS", 60)
+    path = np.random.default_rng(0).normal(size=(90, 80)).cumsum(axis=0)
     (axes, shares), exact = components(path), PCA(svd_solver="full").fit(path)
     assert shares[:8] == pytest.approx(exact.explained_variance_ratio_[:8], rel=1e-6)
     assert np.abs(axes[:2] @ exact.components_[:2].T) == pytest.approx(np.eye(2), abs=1e-6)
@@ -217,6 +218,16 @@ def test_a_members_replay_ends_at_that_member(run):
         oracle.height(task.landscape, found.path.weights[-1]), rel=1e-4
     )
     assert not explored("forecast", run, member=7, seed=5)[1].is_replay
+
+
+def test_a_fit_that_is_not_the_member_is_not_called_so(bills):
+    settings = {"preset": "paper", "network": "4-3-1", "replicates": 10, "window": 400}
+    short = forecaster.forecast(bills, iterations=1, **settings).run
+    assert not task_for(Trial(member=1), short).is_replay
+    run = forecaster.forecast(bills, iterations=5, stuck="replace", **settings).run
+    task = task_for(Trial(member=int(run.members.replaced.argmax()) + 1), run)
+    assert not task.is_replay
+    assert "uses that restart" in task.notes[0]
 
 
 @pytest.mark.parametrize("trainer", TRAINERS)

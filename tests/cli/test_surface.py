@@ -56,6 +56,9 @@ def test_a_member_is_that_of_the_forecast_with_the_same_options(sample_file):
         (["--dataset", "iris", "--activation", "staircase"], "gradient is zero"),
         (["--dataset", "iris", "--out", "a.doc"], ".png or .svg"),
         (["--dataset", "iris", "--exponent", "50"], "0.1 to 32"),
+        (["--dataset", "iris", "--exponent", "8"], "only with the power error"),
+        (["--dataset", "iris", "--member", "3"], "only on a forecast's rows"),
+        (["--dataset", "iris", "--classes", "x"], "column of a FILE"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, cause):

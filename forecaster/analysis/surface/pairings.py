@@ -2,18 +2,37 @@
 
 from collections.abc import Iterator
 
-from forecaster.analysis.surface.trial import TRAINERS, Trial
+from forecaster.analysis.surface.trial import DECLARED, TRAINERS, Trial
 from forecaster.errors import ForecasterError
 
 SEARCHES = ("search", "vss")
 STEEPEST_FOR_A_RATE = 8  # exponent
 USE_A_SEARCH = "Use one-weight search or variable step search."
+NEEDS = {
+    "member": "on a forecast's rows",
+    "bits": "on the parity problem",
+    "balance": "on data with classes",
+    "soften": "on data with classes",
+    "stretch": "with the stretched activation",
+    "stairs": "with the staircase activation",
+    "exponent": "with the power error",
+    "rate": "with backpropagation",
+    "pair": "with the projection on two weights",
+    "through": "with a projection that has a plane",
+}
 
 
 def check_pairing(trial: Trial) -> None:
     """For a trial with everything filled in."""
     for setting, reason in _objections(trial):
         raise ForecasterError(reason, setting)
+
+
+def check_effect(given: Trial, filled: Trial) -> None:
+    """The window hides a setting that has no effect. Elsewhere it would pass unnoticed."""
+    for name, declared in DECLARED.items():
+        if getattr(given, name) != getattr(Trial(), name) and not filled.uses(name):
+            raise ForecasterError(f"{declared.label} has an effect only {NEEDS[name]}.", name)
 
 
 def _objections(trial: Trial) -> Iterator[tuple[str, str]]:
@@ -23,7 +42,7 @@ def _objections(trial: Trial) -> Iterator[tuple[str, str]]:
         yield "direct", "Without a hidden layer, there is nothing to cross over. Turn it off."
     if trial.activation == "staircase" and follows_slope and (classifies or has_hidden):
         reason = "A staircase is flat between its steps, so the gradient is zero"
-        yield "trainer", f"{reason} and {trainer} has no slope to follow. {USE_A_SEARCH}"
+        yield "trainer", f"{reason}. {trainer} has no slope to follow. {USE_A_SEARCH}"
     if trial.error == "entropy" and not classifies:
         yield "error", "Cross-entropy scores the chance of a class, and a rate has no classes."
     if trial.error == "entropy" and trial.activation not in ("logistic", "tanh"):

@@ -10,6 +10,7 @@ import numpy as np
 from forecaster.analysis.bootstrap import block_starts
 from forecaster.analysis.rows import MOST_WEIGHTS
 from forecaster.analysis.run import Run, training_for
+from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.surface.pairings import check_pairing
 from forecaster.analysis.surface.trial import DATASETS, Trial
@@ -38,6 +39,7 @@ class Forecasting(NamedTuple):
     name: str
     training: Training
     decay: float
+    run: Run | None = None  # if the forecast has been fitted
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ def forecasting(
 def task_for(trial: Trial, data: Run | Forecasting | Cases | None) -> Task:
     """`data` is needed only where the trial is on a forecast's rows, or on the user's table."""
     if isinstance(data, Run):
-        data = Forecasting(data.series.name, data.fits.training, data.fits.problem.decay)
+        data = Forecasting(data.series.name, data.fits.training, data.fits.problem.decay, data)
     if trial.dataset == "forecast":
         if not isinstance(data, Forecasting):
             raise ForecasterError("There is no forecast. Run one, or pick other data.", "dataset")
@@ -158,16 +160,27 @@ def _forecasting(given: Trial, data: Forecasting) -> Task:
     landscape = Landscape(
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
     )
-    is_replay = bool(trial.member) and trial.trains_alike(
-        _filled(Trial(member=trial.member), usual)
-    )
+    as_fitted = trial.trainer == "bfgs" and trial.epochs == settings.iterations
+    is_own = as_fitted and trial.trains_alike(_filled(Trial(member=trial.member), usual))
+    notes, is_replay = _fate(data, trial.member - 1) if trial.member and is_own else ((), False)
     return Task(
         f"{data.name}, member {trial.member}" if trial.member else data.name,
         trial,
         landscape,
         start if trial.start_range is None else _within(trial, network.size),
-        is_replay=is_replay and trial.trainer == "bfgs",
+        notes,
+        is_replay,
     )
+
+
+def _fate(data: Forecasting, member: int) -> tuple[tuple[str, ...], bool]:
+    """A note if a member's own fit is stuck, and whether that fit is known to be the member."""
+    if not data.run:
+        return (), data.training.settings.stuck != "replace"
+    excess, is_replaced = data.run.fits.bootstrap.excess[member], data.run.members.replaced[member]
+    note = f"This fit is stuck: it ends {100 * excess:,.0f} % above a restart from the best fit."
+    note += " The forecast uses that restart instead." * bool(is_replaced)
+    return (note,) * bool(excess > STUCK_MARGIN), not is_replaced
 
 
 def _classifying(given: Trial, cases: Cases) -> Task:

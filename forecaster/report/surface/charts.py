@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -65,13 +66,13 @@ def _errors(found: Exploration, figure: Figure) -> None:
 
 
 def blocks(found: Exploration, title: str) -> list[Block]:
-    height = f"Error{' (log)' * found.is_log} over the plane"
+    """The title is the first chart's own, so that no page break can part it from its picture."""
+    title = f"{title}: error{' (log)' * found.is_log} over the plane"
     path, cut = Key("path of training", PATH_COLOUR), Key("last epoch projected", MUTED, "dashes")
     errors = Chart("Error by epoch", partial(_errors, found), 45, [cut])
     return [
-        Text(title, "lead"),
+        Chart(title, partial(_relief, found), 95, [path], ABOUT),
         Text(" ".join([words.training(found), words.projection(found), *found.notes])),
-        Chart(height, partial(_relief, found), 95, [path], ABOUT),
         Row(
             [
                 [Chart("From above", partial(_map, found), 75)],
@@ -84,7 +85,8 @@ def blocks(found: Exploration, title: str) -> list[Block]:
 
 def sheet(found: Exploration, kind: Literal["svg", "png"]) -> bytes:
     def draw(figure: Figure) -> None:
-        figure.suptitle(f"{words.title(found)}\n{words.projection(found)}", color=INK)
+        lines = (textwrap.fill(say(found), 140) for say in (words.title, words.projection))
+        figure.suptitle("\n".join(lines), color=INK)
         halves = figure.add_gridspec(1, 2, width_ratios=(56, 44))
         _relief(found, figure.add_subfigure(halves[0]))
         _map(found, figure.add_subfigure(halves[1]))

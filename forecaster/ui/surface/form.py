@@ -133,7 +133,7 @@ class TrialForm(SidePanel):
             name: getattr(self._usual, name) for name in DECLARED if getattr(trial, name) is None
         }
         if self._error and self._usual.dataset != trial.dataset:
-            left = {}  # other data decided those, and no new result will replace them
+            left.pop("network", None)  # that of other data, and no new result will replace it
         decided = {n: v for n, v in left.items() if DECLARED[n].unset.startswith("the ")}
         full = replace(trial, **decided)
         for name, declared in DECLARED.items():

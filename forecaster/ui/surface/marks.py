@@ -9,7 +9,7 @@ import numpy as np
 from forecaster.model.network import Floats, Mask
 from forecaster.report.surface.terrain import PATH_COLOUR
 from forecaster.ui.plots.canvas import Canvas
-from forecaster.ui.theme import blend, theme, tint
+from forecaster.ui.theme import theme, tint
 
 Marks = Callable[[Canvas, Floats, Floats, Mask], None]  # x, y, and whether the surface hides each
 HALO = "#ffffff"
@@ -50,7 +50,7 @@ class MemberMarks:
             canvas.dots(
                 x[members], y[members], HALO if is_kept else colour, size - 2 * (not is_kept)
             )
-            inside = colour if is_kept else blend(colour, 0.1)
+            inside = colour if is_kept else HALO  # the ground is pale in both themes
             canvas.dots(x[members], y[members], inside, size - 2 - 2 * (not is_kept))
         if self.line:
             ends = list(self.line)

@@ -97,6 +97,7 @@ class TrainingPane(QWidget):
         if not before or before.path is not found.path:
             self._pause()
             self.slider.setMaximum(len(found.path.errors) - 1)
+            self.slider.setPageStep(max(1, self.slider.maximum() // 10))
             self.slider.setValue(self.slider.maximum())
 
     def look_from(self, camera: Camera) -> None:
