@@ -25,7 +25,7 @@ GALLERY: dict[str, tuple[Figure, ...]] = {
         Figure(
             "1",
             "Sections along the gradient",
-            "Successive sections start lower, and their valley widens.",
+            "Each section starts lower. Unlike the paper's, their valleys do not keep widening.",
             _iris(trainer="numerical"),
             "sections",
         ),
