@@ -17,6 +17,7 @@ from forecaster.analysis.run import run
 from forecaster.analysis.search import search as compare
 from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.analysis.surface.explore import explore
+from forecaster.analysis.surface.pairings import check_effect
 from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.surface.task import task_for
 from forecaster.analysis.surface.trial import DATASETS, Trial
@@ -115,6 +116,7 @@ def surface(
     `data` is a forecast, a data set's name, or the path of a table with a column of `classes`.
     `settings` are the options of `forecaster surface`, such as `trainer="lm"`.
     """
+    data = settings.pop("dataset", data)
     trial = _take(Trial, settings)
     if settings:
         raise ForecasterError(f"{next(iter(settings))} is no setting of a surface.")
@@ -125,6 +127,7 @@ def surface(
     else:
         sheet = read_sheet(Source(str(data)))
         task = task_for(replace(trial, dataset="table"), sheet.cases(sheet.column_named(classes)))
+    check_effect(trial, task.trial)
     return explore(task, Workers(threads))
 
 
