@@ -9,8 +9,8 @@ ROWS = 2000
 CASES = [("3-month", "2000-12-29", 63), ("2-year", "2008-12-31", 21), ("10-year", "2017-03-29", 5)]
 
 
-def case(column, as_of, horizon, preset="paper", **more):
+def case(column, as_of, horizon, preset="paper", file=SAMPLE, **more):
     reach = 27 if preset == "paper" else 126
-    window = ROWS + reach + horizon
+    window = ROWS + reach + int(horizon)
     settings = Settings(preset=preset, as_of=as_of, horizon=horizon, window=window, **more)
-    return load(SAMPLE).pick(column), settings
+    return load(file).pick(column), settings

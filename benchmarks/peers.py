@@ -1,96 +1,77 @@
-"""One core each, on the same 100 resamples: how long we take to reach each peer's training error.
+"""One core each, on the same resamples: how long we take to reach each peer's training error.
 
-A peer runs with its own defaults. We then find the least iteration limit at which our members'
-mean training error is no higher than the peer's, and time our fits with that limit. Our time
-includes drawing the resamples and starting weights; a peer's is its fitting alone.
-Needs Rscript with nnet (Debian's r-cran-nnet).
+    python -m benchmarks.peers [FILE COLUMN HORIZON]...
+
+Nobody has weight decay. A peer runs for 100 iterations, and for 1,000. We then find the least
+iteration limit at which our members' mean training error is no higher than the peer's, and time our
+fits with that limit. Our time includes drawing the resamples and starting weights; a peer's is its
+fitting alone. Needs Rscript with nnet (Debian's r-cran-nnet), and the `benchmarks` extra.
 """
 
-import subprocess
-import tempfile
+import os
+import sys
 import time
-import warnings
 from bisect import bisect_left
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPRegressor
 from threadpoolctl import threadpool_limits
 
-from benchmarks.cases import CASES, case
+from benchmarks.cases import SAMPLE, case
+from benchmarks.libraries import jax_optax, nnet, scikit_learn
 from forecaster.analysis.bootstrap import block_starts, fit_members
 from forecaster.analysis.run import training_for
 from forecaster.analysis.workers import Workers
 from forecaster.model import warmup
 from forecaster.model.evaluation import outputs
 
-R_SCRIPT = """
-library(nnet); set.seed(1)
-rows <- as.matrix(read.table("rows")); resamples <- as.matrix(read.table("resamples")) + 1
-fit <- function(i) nnet(rows[i, 1:10], rows[i, 11], size = 5, linout = TRUE, trace = FALSE)
-seconds <- system.time(fits <- apply(resamples, 1, fit))["elapsed"]
-cat(seconds, mean(sapply(fits, function(each) mean(each$residuals^2))))
-"""
+MEMBERS, MOST_ITERATIONS = 50, 4000
 
 
-def nnet(rows, resamples):
-    with tempfile.TemporaryDirectory() as folder:
-        np.savetxt(Path(folder) / "rows", np.column_stack([rows.inputs, rows.target]))
-        np.savetxt(Path(folder) / "resamples", resamples, fmt="%d")
-        printed = subprocess.check_output(["Rscript", "-e", R_SCRIPT], cwd=folder, text=True)
-    return tuple(map(float, printed.split()))
-
-
-def scikit_learn(rows, resamples):
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    seconds, errors = 0, []
-    for seed, drawn in enumerate(resamples):
-        model = MLPRegressor(
-            hidden_layer_sizes=(5,), activation="tanh", solver="lbfgs", random_state=seed
-        )
-        inputs, target = rows.inputs[drawn], rows.target[drawn]
-        began = time.perf_counter()
-        model.fit(inputs, target)
-        seconds += time.perf_counter() - began
-        errors.append(np.mean((model.predict(inputs) - target) ** 2))
-    return seconds, np.mean(errors)
-
-
-def ours(training, resamples, iterations):
+def ours(training, resamples, iterations, is_patient=True):
+    """A patient fit does not end early, just as the peers' do not."""
     limited = replace(training, settings=replace(training.settings, iterations=iterations))
-    began = time.perf_counter()
-    fits = fit_members(limited, limited.problem(training.settings.weight_decay), Workers(1))
-    seconds, rows = time.perf_counter() - began, training.rows
-    squares = (
-        outputs(training.network, np.array([w for w, _ in fits]), rows.inputs) - rows.target
-    ) ** 2
+    began = time.process_time()
+    problem = limited.problem(0.0)
+    problem.tolerance *= not is_patient
+    weights = np.array([w for w, _ in fit_members(limited, problem, Workers(1))])
+    seconds, rows = time.process_time() - began, training.rows
+    squares = (outputs(training.network, weights, rows.inputs) - rows.target) ** 2
     return seconds, np.take_along_axis(squares, resamples, axis=1).mean()
 
 
-def compare(column, as_of, horizon):
-    training = training_for(*case(column, as_of, horizon))[1]
-    every = np.arange(training.blocks.rows)
-    counts = (training.blocks.counts(block_starts(training, member)) for member in range(100))
+def compare(file, column, horizon):
+    training = training_for(*case(column, None, horizon, file=file, replicates=MEMBERS))[1]
+    rows, every = training.rows, np.arange(training.blocks.rows)
+    counts = (training.blocks.counts(block_starts(training, member)) for member in range(MEMBERS))
     resamples = np.array([np.repeat(every, each) for each in counts])
-    most = training.settings.iterations
-    seconds, error = min(ours(training, resamples, most) for _ in range(3))
-    print(f"{column}, horizon {horizon}: our default takes {seconds:.3f} s to error {error:.5f}")
-    for peer in (nnet, scikit_learn):
-        theirs, goal = peer(training.rows, resamples)
-        needed = 1 + bisect_left(
-            range(1, most), True, key=lambda n, goal=goal: ours(training, resamples, n)[1] <= goal
-        )
-        seconds, error = min(ours(training, resamples, needed) for _ in range(3))
-        print(
-            f"  {peer.__name__:12} {theirs:6.2f} s to {goal:.5f}; ours {seconds:.3f} s to "
-            f"{error:.5f} in {needed} iterations: {theirs / seconds:.0f} times as fast"
-        )
+
+    def report(name, seconds, error):
+        return f"{name} {1000 * seconds / MEMBERS:.2f} ms a fit to {error:.5g}"
+
+    usual = min(ours(training, resamples, training.settings.iterations, False) for _ in range(3))
+    print(f"{column}, horizon {horizon}, {len(every):,} rows:", report("our default", *usual))
+    for peer in (nnet, scikit_learn, jax_optax):
+        for iterations in (100, 1000):
+            theirs, goal = peer(rows.inputs, rows.target, resamples, iterations)
+            needed = 1 + bisect_left(
+                range(1, MOST_ITERATIONS),
+                True,
+                key=lambda n, g=goal: ours(training, resamples, n)[1] <= g,
+            )
+            seconds, error = min(ours(training, resamples, needed) for _ in range(3))
+            verdict = f"{theirs / seconds:.0f} times as fast" if error <= goal else "not reached"
+            print(
+                f"  {report(f'{peer.__name__}, {iterations}:', theirs, goal)};",
+                f"{report('ours', seconds, error)} in {needed}: {verdict}",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     warmup.load()
+    given = sys.argv[1:] or [SAMPLE, "7-year", "21"]
     with threadpool_limits(1):
-        for each in CASES:
-            compare(*each)
+        for first in range(0, len(given), 3):
+            compare(*given[first : first + 3])

@@ -187,6 +187,23 @@ def jump():
     )
 
 
+def low_exponent():
+    rows = []
+    for trainer, name in TRAINERS.items():
+        if trainer != "lm":
+            right = [
+                100 * each.accuracy for each in found(trainer=trainer, error="power", exponent=0.1)
+            ]
+            rows.append([name, spread(right, ".0f"), np.median(right) >= 90])
+    return section(
+        "An exponent of 0.1 still learns",
+        "a small fall in that error gives the accuracy that the squared error reaches.",
+        "a median of 90 % of the rows right. Where all outputs sink to zero, none is right.",
+        ["Trainer", "Right, %"],
+        rows,
+    )
+
+
 if __name__ == "__main__":
     claims = (two_components, weight_change, independent_components, high_exponent, two_weights)
-    PAGE.write_text(HEAD + "".join(claim() for claim in (*claims, character, jump)))
+    PAGE.write_text(HEAD + "".join(claim() for claim in (*claims, character, jump, low_exponent)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecaster.model.compiler import inner
+from forecaster.model.compiler import leaf
 from forecaster.model.network import Floats, Indices
 
 
@@ -26,7 +26,7 @@ def new_board(size: int) -> Board:
     return Board(np.empty((size, size)), whole[0], real[0], real[1], real[2], whole[1], whole[2])
 
 
-@inner
+@leaf
 def assign(board: Board, size: int) -> None:
     """Pair the first `size` rows and columns at the least total cost, which must be finite.
 

@@ -13,7 +13,7 @@ from forecaster.model.network import Floats, Indices, Network
 from forecaster.model.optimiser import minimise
 from forecaster.model.symmetry import unit_vectors
 
-DENSE_LIMIT = 250  # weights; above it, updating a full inverse Hessian costs more than it saves
+DENSE_LIMIT = 512  # weights; above it, updating a full inverse Hessian costs more than it saves
 DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
 LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
 WHITENING_FLOOR = 0.1  # added to each variance; magnifying faint components more finds worse optima

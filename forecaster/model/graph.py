@@ -55,7 +55,7 @@ class Scratch(NamedTuple):
 
 @lru_cache
 def _units(network: Network) -> NDArray[np.uint32]:
-    """A unit's weights are its bias, a run from the hidden layer before, and one from the inputs."""
+    """A unit's weights are its bias, a run from the hidden layer before, and any from inputs."""
     layers = network.sizes[1:]
     fed = np.repeat([0, *network.hidden, 0], [*layers, 1])
     feeding = np.repeat(np.cumsum([0, 0, *layers])[:-1], [*layers, 1])

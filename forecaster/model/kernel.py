@@ -209,7 +209,7 @@ def _charge(
     store(scratch.deltas, unit, delta)
 
 
-@inner
+@leaf
 def objective(
     graph: Graph,
     variant: Variant | None,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.model.assignment import Board, assign
-from forecaster.model.compiler import compiled, inner
+from forecaster.model.compiler import compiled, leaf
 from forecaster.model.network import Floats, Indices
 
 _SWEEPS = 10  # of alternating assignments; they settle in two or three
@@ -33,7 +33,7 @@ class Room(NamedTuple):
     choice: Indices  # [0: unit of x, 1: whether flipped, unit of y]
 
 
-@inner
+@leaf
 def _norm(group: Group, x: Floats, y: Floats) -> float:
     """Of x - y. Euclidean for tanh. For logistic units, the paper's norm: the largest weight, or
     the largest |c| + ½Σ|v| of a unit that a hidden layer feeds."""
@@ -56,7 +56,7 @@ def _norm(group: Group, x: Floats, y: Floats) -> float:
     return total
 
 
-@inner
+@leaf
 def _choose_euclidean(count: int, parts: int, room: Room, board: Board) -> None:
     """With the better sign, a pair of units u, v costs |u|² + |v|² - 2|u·v|."""
     units, dots = room.units, room.terms
@@ -71,7 +71,7 @@ def _choose_euclidean(count: int, parts: int, room: Room, board: Board) -> None:
         room.choice[0, j], room.choice[1, j] = board.row_of[j], dots[0, 0, board.row_of[j], j] < 0
 
 
-@inner
+@leaf
 def _choose_logistic(
     count: int, parts: int, deep: bool, offset: float, room: Room, board: Board
 ) -> None:
@@ -135,7 +135,7 @@ def _choose_logistic(
                         threshold = own
 
 
-@inner
+@leaf
 def _match(
     group: Group, layer: int, outgoing: bool, last: bool, x: Floats, room: Room, board: Board
 ) -> None:

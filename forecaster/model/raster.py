@@ -5,14 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from forecaster.model.compiler import compiled, inner
+from forecaster.model.compiler import compiled, leaf
 from forecaster.model.network import Floats
 
 Pixels = NDArray[np.uint32]
 X, Y, DEPTH, LEVEL, LIGHT = range(5)  # of a vertex; the level runs from 0 to 1
 
 
-@inner
+@leaf
 def _triangle(
     a: Floats,
     b: Floats,
