@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING, Any
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
-    from forecaster.api import Forecast, backtest, forecast, record, search
+    from forecaster.api import Forecast, backtest, forecast, fra, record, search, strip, ticket
 
-__all__ = ["Forecast", "ForecasterError", "backtest", "forecast", "record", "search"]
+__all__ = [
+    "Forecast",
+    "ForecasterError",
+    "backtest",
+    "forecast",
+    "fra",
+    "record",
+    "search",
+    "strip",
+    "ticket",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -17,6 +17,8 @@ MODELS = {
     "all": "All networks",
     "linear": "Linear",
     "no_change": "No change",
+    "forward": "Forward",
+    "adjusted": "Forward + mean error",
 }
 
 
@@ -51,6 +53,11 @@ class Backtest:
             series is self.series and replace(settings, as_of=None, window=window) == self.settings
         )
 
+    @property
+    def has_market(self) -> bool:
+        """Whether the forward is among the rivals. Its mean is then the market's rate."""
+        return self.settings.target == "gap"
+
     @cached_property
     def scored(self) -> list[Step]:
         return [step for step in self.steps if step.outcome]
@@ -78,7 +85,7 @@ class Backtest:
     @cached_property
     def scores(self) -> dict[str, Scores]:
         ours, found = self.quantiles("kept"), {}
-        last = self.series.values[[step.origin.position for step in self.scored]]
+        last = np.array([step.means["no_change"] for step in self.scored])
         for model in self.scored[0].quantiles:
             means = np.array([step.means[model] for step in self.scored])
             found[model] = score(

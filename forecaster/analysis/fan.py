@@ -36,13 +36,22 @@ def period_ends(main: Run) -> dict[int, str]:
 
 
 def fan(main: Run, workers: Workers | None = None) -> list[Rib]:
-    """In order of horizon, without the main one. Each has its own automatic selection."""
+    """In order of horizon, without the main one. Each has its own automatic selection.
+
+    The market has no rate for these dates, so beside a gap they forecast the change. A compounded
+    rate belongs to its period alone, and has none.
+    """
+    if main.origin.is_compounded:
+        return []
+    plain = main.settings
+    if plain.target == "gap":
+        plain = replace(plain, target="change", market=())
     horizon, ends, ribs = main.origin.horizon, period_ends(main), []
     on_the_way = {max(1, round(share * horizon)) for share in SHARES}
     on_the_way = {each for each in on_the_way if all(abs(each - end) > each / 5 for end in ends)}
     for steps in sorted((on_the_way | set(ends)) - {horizon}):
         replicates = min(main.settings.replicates, REPLICATES)
-        settings = replace(main.settings, horizon=steps, replicates=replicates)
+        settings = replace(plain, horizon=steps, replicates=replicates)
         try:
             done = run(main.series, settings, workers, table=main.table)
         except ForecasterError:  # a period's end may lie further ahead than the history allows

@@ -70,13 +70,11 @@ def listed_observations(series: Series, origin: Origin, events: tuple[date, ...]
 
 
 def events_ahead(
-    series: Series, origin: Origin, times: Indices, events: tuple[date, ...]
+    series: Series, origin: Origin, times: Indices, ends: Indices, events: tuple[date, ...]
 ) -> Floats:
-    """For each of these positions, the events after it and up to its target. The last is today."""
+    """For each of these positions, the events after it and up to its end. The last is today."""
     assert series.dates is not None
     days = np.array(events, "datetime64[D]")
-    due = np.append(
-        series.dates[times[:-1] + origin.horizon], np.datetime64(str(origin.target_date))
-    )
+    due = np.append(series.dates[ends], np.datetime64(str(origin.target_date)))
     passed = np.searchsorted(days, [series.dates[times], due], side="right")
     return (passed[1] - passed[0]).astype(np.float64)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from forecaster.analysis.desk.terms import term_in
+
 MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 500, 200, 5
 
 
@@ -86,6 +88,22 @@ class Flag(Kind):
         if value not in (True, False):
             raise ValueError("must be True or False")
         return bool(value)
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    least: float
+    most: float
+    metavar = "X"
+
+    def read(self, value: Any) -> float:
+        with contextlib.suppress(ValueError):
+            if self.least <= (number := read_number(str(value).rstrip("% "))) <= self.most:
+                return number
+        raise ValueError(f"must be a number from {self.least:g} to {self.most:g}")
+
+    def write(self, value: Any) -> str:
+        return f"{value:.10g}"
 
 
 class Decay(Kind):
@@ -168,6 +186,35 @@ class Inputs(Kind):
         return "; ".join(map(str, value))
 
 
+class Names(Kind):
+    metavar = "NAME"
+
+    def read(self, value: Any) -> tuple[str, ...]:
+        parts = value.split(";") if isinstance(value, str) else value
+        return tuple(dict.fromkeys(name for part in parts if (name := str(part).strip())))
+
+    def write(self, value: Any) -> str:
+        return "; ".join(value)
+
+
+class IndexName(Kind):
+    """It is looked up when it is used, as the user's own conventions may come and go."""
+
+    metavar = "NAME"
+
+    def read(self, value: Any) -> str:
+        return str(value).strip().upper()
+
+
+class Day(Kind):
+    metavar = "DATE"
+
+    def read(self, value: Any) -> date:
+        if day := _day(value):
+            return day
+        raise ValueError("must be a date written as 2024-01-31")
+
+
 class Days(Kind):
     metavar = "FILE|DATES"
 
@@ -192,8 +239,11 @@ class Horizon(Kind):
             return steps
         if day := _day(value):
             return day
+        if term := term_in(value):
+            return str(term)
         raise ValueError(
-            "must be a number of observations from 1, a tenor such as 3M, or a date as 2024-06-28"
+            "must be a number of observations from 1, a tenor such as 3M, a term such as 3x6, or a "
+            "date as 2024-06-28"
         )
 
 

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forecaster.analysis.desk.contract import Contract, contract_for, fixed_rate
+from forecaster.analysis.desk.conventions import convention_for
+from forecaster.analysis.desk.terms import ADVICE, Future, Months, Period, Term, term_in
 from forecaster.analysis.settings import Settings
-from forecaster.data.calendar import calendar_of
+from forecaster.data.calendar import MONTH, Calendar, calendar_of
 from forecaster.data.series import Series
+from forecaster.data.tenors import months_of
 from forecaster.errors import ForecasterError
 
 Moment = date | int  # in an undated series, an observation's number, from 1
@@ -21,6 +25,12 @@ class Origin:
     horizon: int  # in observations
     target_date: Moment
     is_by_date: bool = False  # whether the user asked for the date, not for the observations
+    contract: Contract | None = None  # whose fixing is forecast
+
+    @property
+    def is_compounded(self) -> bool:
+        """Whether the outcome is a period's compounded rate, not a value of the series."""
+        return bool(self.contract and self.contract.is_compounded)
 
 
 class Outcome(NamedTuple):
@@ -41,12 +51,18 @@ def locate(series: Series, settings: Settings) -> Origin:
     as_of, horizon = moment_of(series, position), settings.horizon
     if isinstance(as_of, int) or series.dates is None:
         horizon = horizon or 1
+        if settings.target == "gap":
+            raise ForecasterError("The series has no dates, which the gap needs.", "target")
         if not isinstance(horizon, int):
             message = "The series has no dates. Give the horizon as a number of observations."
             raise ForecasterError(message, "horizon")
         return Origin(position, as_of, horizon, position + 1 + horizon)
 
     calendar = calendar_of(series.dates[: position + 1])
+    if term := term_of(series, settings):
+        contract = _contract(series, settings, term, calendar, as_of)
+        steps = max(1, calendar.steps(as_of, contract.fixing_date))
+        return Origin(position, as_of, steps, contract.fixing_date, True, contract)
     if horizon is None:
         horizon = 1 if calendar.months > 3 or calendar.days > 92 else "3M"
     if isinstance(horizon, str):
@@ -63,10 +79,54 @@ def locate(series: Series, settings: Settings) -> Origin:
     )
 
 
+def term_of(series: Series, settings: Settings) -> Term | None:
+    """The gap is always a contract's: for it, 3M on a three-month rate stands for the 3x6."""
+    if (term := term_in(settings.horizon)) or settings.target != "gap":
+        return term
+    if settings.expectation == "futures":
+        message = "Give the future that the prices follow as the horizon: IMM1 for the next."
+        raise ForecasterError(message, "horizon")
+    tenor = str(settings.horizon or "3M")
+    if tenor[-1] in "MY":
+        start = int(tenor[:-1]) * (12 if tenor[-1] == "Y" else 1)
+        term = term_in(Months(start, start + (round(months_of(series) or 0) or 3)))
+    if not term:
+        raise ForecasterError(f"The gap is that of a contract. Give {ADVICE}.", "horizon")
+    return term
+
+
+def _contract(
+    series: Series, settings: Settings, term: Term, calendar: Calendar, as_of: date
+) -> Contract:
+    if not calendar.weekmask and calendar.days != 1:
+        message = f"A contract fixes on one day, and {series.name} is {calendar.name}."
+        raise ForecasterError(f"{message} Use daily values.", "column")
+    try:
+        contract = contract_for(convention_for(settings.index, series), term, as_of)
+    except ForecasterError as error:
+        raise ForecasterError(
+            str(error), error.setting if error.setting == "index" else "horizon"
+        ) from None
+    if contract.fixing_date <= as_of:
+        message = f"The {term} has fixed on {contract.fixing_date}. Give a later one."
+        raise ForecasterError(message, "horizon")
+    return contract
+
+
 def for_any_origin(series: Series, settings: Settings) -> Settings:
-    """Without the as-of date. A horizon that is a date becomes its number of observations."""
-    is_date = isinstance(settings.horizon, date)
-    horizon = locate(series, settings).horizon if is_date else settings.horizon
+    """Without the as-of date. A horizon that is a date becomes its number of observations.
+
+    Where the outcome belongs to a period with fixed dates, the nearest term stands in.
+    """
+    horizon = settings.horizon
+    if isinstance(horizon, date) or isinstance(term_in(horizon), Future | Period):
+        origin = locate(series, settings)
+        horizon, contract = origin.horizon, origin.contract
+        if contract and (contract.is_compounded or settings.target == "gap"):
+            ahead = (day - contract.trade_date for day in (contract.start_date, contract.end_date))
+            start, end = (round(each.days / MONTH) for each in ahead)
+            start = max(start, 0 if contract.is_compounded else 1)
+            horizon = str(Months(start, max(end, start + 1)))
     return replace(settings, as_of=None, horizon=horizon)
 
 
@@ -83,7 +143,10 @@ def outcome_of(series: Series, origin: Origin) -> Outcome | None:
             return None
     if position >= len(series.values):
         return None
-    return Outcome(position, moment_of(series, position), float(series.values[position]))
+    value: float | None = float(series.values[position])
+    if origin.contract and origin.is_compounded:
+        value = fixed_rate(series, origin.contract)
+    return None if value is None else Outcome(position, moment_of(series, position), value)
 
 
 def last_position(series: Series, as_of: Moment | None, setting: str = "as_of") -> int:

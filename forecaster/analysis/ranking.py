@@ -1,11 +1,11 @@
 """The result of a model search."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.plans import Grid
-from forecaster.analysis.settings import PRESETS, Settings
+from forecaster.analysis.settings import Settings
 from forecaster.data.series import Series
 
 
@@ -17,10 +17,8 @@ class Candidate(NamedTuple):
 
     def applied_to(self, settings: Settings) -> Settings:
         """With the preset's own values, so that all candidates start alike."""
-        plain: dict[str, Any] = dict.fromkeys(PRESETS[self.preset])
-        shaped = replace(
-            settings, preset=self.preset, network=(self.lags, self.units, 1), lags=None, **plain
-        )
+        plain = settings.with_preset(self.preset)
+        shaped = replace(plain, network=(self.lags, self.units, 1), lags=None)
         return shaped.changed("lag_step", self.lag_step)
 
     def __str__(self) -> str:

@@ -1,15 +1,16 @@
-"""What a forecast has to beat: no change, and a linear model of the same inputs."""
+"""What a forecast has to beat: no change, the market, and a linear model of the same inputs."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from forecaster.analysis.density import OutcomeDensity, error_kernel
+from forecaster.analysis.desk.pairs import Pairs
 from forecaster.analysis.training import Stream, Training
 from forecaster.analysis.validation import decay_for, out_of_sample_errors
 from forecaster.analysis.workers import Workers
 from forecaster.model.evaluation import outputs
-from forecaster.model.network import Floats, Network
+from forecaster.model.network import Floats, Indices, Network
 
 
 class NoChange:
@@ -26,10 +27,34 @@ class NoChange:
 
     def quantiles(self, position: int, horizon: int, window: int, levels: Floats) -> Floats:
         starts = np.arange(max(0, position + 1 - window), position + 1 - horizon)
-        starts = starts[self._volatility[starts] > 0]
-        moves = (self._values[starts + horizon] - self._values[starts]) / self._volatility[starts]
-        spread = np.quantile(np.r_[moves, -moves], levels) if len(moves) else 0 * levels
-        return self._values[position] + self._volatility[position] * spread
+        moves = self._values[starts + horizon] - self._values[starts]
+        return self._values[position] + self._spread(position, starts, moves, levels)
+
+    def of_contract(
+        self, position: int, pairs: Pairs, levels: Floats
+    ) -> dict[str, tuple[float, Floats]]:
+        """By rival, its mean and quantiles: each is spread by its own past errors in this way."""
+        guesses = {"no_change": pairs.unchanged}
+        if pairs.forward is not None:
+            gaps = (pairs.fixed - pairs.forward) / pairs.spans
+            mean = np.nanmean(gaps) if np.isfinite(gaps).any() else 0
+            guesses |= {"forward": pairs.forward, "adjusted": pairs.forward + mean * pairs.spans}
+        found = {}
+        for rival, guess in guesses.items():
+            errors = (pairs.fixed - guess) / pairs.spans
+            known = np.flatnonzero(np.isfinite(errors))
+            spread = self._spread(
+                position, position + 1 - len(guess) + known, errors[known], levels
+            )
+            centre = pairs.accrued + pairs.share * float(guess[-1])
+            found[rival] = centre, centre + pairs.share * spread
+        return found
+
+    def _spread(self, position: int, starts: Indices, errors: Floats, levels: Floats) -> Floats:
+        volatility = self._volatility[starts]
+        scaled = errors[volatility > 0] / volatility[volatility > 0]
+        spread = np.quantile(np.r_[scaled, -scaled], levels) if len(scaled) else 0 * levels
+        return self._volatility[position] * spread
 
 
 def linear_outcome(training: Training, workers: Workers) -> OutcomeDensity:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forecaster.analysis.desk.pairs import pairs_of
 from forecaster.analysis.inputs import Companion, companion, events_ahead, listed_observations
 from forecaster.analysis.lags import input_count, lags_of
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
+from forecaster.analysis.targets import paired_targets, plain_targets
 from forecaster.analysis.volatility import Steps, signs_of_unrest, steps_of, volatility_of
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
@@ -45,7 +47,7 @@ class Rows:
     input_scale: Floats
     target_mean: float
     target_scale: float
-    base: float  # the last value for a change, else 0
+    base: float  # the last value for a change, the market's forward for a gap, else 0
     stretches: Floats  # [row, then today]: the volatility for a change, else 1
     volatility: Floats  # [row, then today]
     unrest: Floats  # [row, then today; sign]: what may foretell the size of an error
@@ -53,10 +55,12 @@ class Rows:
     steps: Steps | None
     last: float  # the value at the origin
     moves: Floats  # [row]: the change over the horizon, in the series' units
+    forward: float | None = None  # the market's rate at the origin, for a gap
+    share: float = 1.0  # of a compounded period's rate that is still to fix
 
     @property
     def stretch(self) -> float:
-        return float(self.stretches[-1])
+        return self.share * float(self.stretches[-1])
 
     @property
     def unit_length(self) -> float:
@@ -105,7 +109,12 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     reach = max([lags[-1], *(lag for each in others for lag in each.lags)])
     _check_size(count, origin, reach, settings)
     # The last entry is the origin, which has inputs but no target yet.
-    times = np.append(np.arange(reach, count - horizon), count - 1)
+    pairs = pairs_of(series, origin, settings, table, count)
+    aim = paired_targets(values, reach, pairs) if pairs else plain_targets(values, reach, horizon)
+    times, later = aim.times, aim.later
+    if pairs:
+        horizon = int(np.max(aim.due - times[:-1], initial=horizon))
+        _check_pairs(len(later), horizon, network_of(settings))
     if _stands_still(series, origin, count, reach):
         raise StandstillError(
             f"{series.name} is constant over the rows that would be fitted, so there is nothing to "
@@ -116,23 +125,31 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
         raise ForecasterError(
             f"The values of {series.name} are too extreme. Rescale them.", "column"
         )
-    now, volatility = values[times], volatility_of(values)[times]
+    now, volatility = aim.unchanged, volatility_of(values)[times]
+    forward = None if not pairs or pairs.forward is None else pairs.forward[times]
 
     # Each column with its centre and weight. Changes are not centred, so that weight decay shrinks
     # the forecast towards no change.
-    found = _lagged(series.name, values, times, lags, volatility if as_changes else None)
+    own = series.name if forward is None else "Past gaps"
+    found = _lagged(own, aim.past, times, lags, volatility if as_changes else None)
     for other in others:
         found += _other_columns(other, values, times, lags, volatility if as_changes else None)
     ahead = np.zeros(len(times))
     if counts_events:
-        ahead = events_ahead(series, origin, first + times, settings.events)
+        ahead = events_ahead(series, origin, first + times, first + aim.due, settings.events)
         found.append((Column("Events", "count"), ahead, ahead[:-1].mean(), 1.0))
     columns, raw, input_mean, weights = zip(*found, strict=True)
     input_scale = _spread(np.transpose(raw)[:-1], np.array(input_mean)) / weights
     inputs = np.ascontiguousarray((np.transpose(raw) - input_mean) / input_scale)
 
-    is_change, later = settings.target == "change", values[times[:-1] + horizon]
-    target = (later - now[:-1]) / volatility[:-1] if is_change else later
+    is_change, volatility = settings.target == "change", volatility * aim.spans
+    bases, stretches = np.zeros(len(times)), np.ones(len(times))
+    if is_change:
+        bases, stretches = now, volatility
+    elif forward is not None:
+        bases, stretches = forward, aim.spans
+    accrued, share = (pairs.accrued, pairs.share) if pairs else (0.0, 1.0)
+    target = (later - bases[:-1]) / stretches[:-1]
     target_mean = 0.0 if is_change else float(target.mean())
     target_scale = float(_spread(target, np.array(target_mean)))
     return Rows(
@@ -147,14 +164,16 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
         input_scale=input_scale,
         target_mean=target_mean,
         target_scale=target_scale,
-        base=float(now[-1]) if is_change else 0.0,
-        stretches=volatility if is_change else np.ones(len(times)),
+        base=accrued + share * float(bases[-1]),
+        stretches=stretches,
         volatility=volatility,
         unrest=signs_of_unrest(values, times, reach),
         events=ahead,
-        steps=steps_of(values, times, horizon),
+        steps=None if pairs else steps_of(values, times, horizon),
         last=float(now[-1]),
         moves=later - now[:-1],
+        forward=None if forward is None else float(forward[-1]),
+        share=share,
     )
 
 
@@ -201,6 +220,15 @@ def _stands_still(series: Series, origin: Origin, count: int, reach: int) -> boo
     values = series.values[: origin.position + 1][-count:]
     parts = values[: -origin.horizon], values[reach + origin.horizon :]
     return any(len(part) > 1 and not np.ptp(part) for part in parts)
+
+
+def _check_pairs(rows: int, horizon: int, network: Network) -> None:
+    if rows < (needed := max(FEWEST_ROWS, 2 * horizon, network.size // 2)):
+        raise ForecasterError(
+            f"Only {rows:,} past contracts have fixed and have all their lags, and {needed:,} are "
+            "needed. Use a longer history or window, a nearer term or fewer lags.",
+            "horizon",
+        )
 
 
 def _check_size(count: int, origin: Origin, reach: int, settings: Settings) -> None:

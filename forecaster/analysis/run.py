@@ -66,6 +66,11 @@ class Run:
         return float(self.series.values[self.origin.position])
 
     @property
+    def forward(self) -> float | None:
+        """What the market expects, if the target is the gap."""
+        return self.fits.training.rows.forward
+
+    @property
     def actual(self) -> Outcome | None:
         return outcome_of(self.series, self.origin)
 
@@ -102,11 +107,12 @@ class Run:
     @property
     def settings_used(self) -> Settings:
         """With everything filled in that the preset or the data decided. These repeat the run."""
-        training = self.fits.training
+        training, contract = self.fits.training, self.origin.contract
         return replace(
             self.settings.with_preset_values(),
             as_of=self.origin.as_of,
-            horizon=self.origin.horizon,
+            horizon=contract.term if contract else self.origin.horizon,
+            index=contract.convention.name if contract else self.settings.index,
             network=(len(training.rows.lags), *training.network.hidden, 1),
             lags=training.rows.lags,
             weight_decay=self.fits.problem.decay,
@@ -144,7 +150,8 @@ def run(
         workers.progress("Loading the compiled code", 0, 1)
         warmup.load()
         began = time.perf_counter()
-        if earlier and earlier.series is series and earlier.settings.fits_alike(settings):
+        is_same = earlier and earlier.series is series and earlier.origin == origin
+        if earlier and is_same and earlier.settings.fits_alike(settings):
             fits = earlier.fits
         else:
             fits = _fit(origin, training, workers)

@@ -11,10 +11,12 @@ from forecaster.analysis.kinds import (
     Decay,
     Flag,
     Horizon,
+    IndexName,
     Input,
     Inputs,
     Kind,
     Lags,
+    Names,
     Origin,
     Shape,
     Whole,
@@ -65,7 +67,8 @@ class Settings(Checked):
         None,
         "Horizon",
         Horizon(),
-        "How far ahead to forecast: observations (63), a tenor (3M) or a date.",
+        "How far ahead to forecast: observations (63), a tenor (3M), a date, or to the fixing of a "
+        "contract (3x6, IMM1).",
         unset="3M",
     )
     preset: str = setting(
@@ -127,8 +130,30 @@ class Settings(Checked):
     target: str | None = _advanced(
         None,
         "Target",
-        Choice(("change", "level")),
-        "What the networks predict: the change divided by current volatility, or the level.",
+        Choice(("change", "level", "gap")),
+        "What the networks predict: the change divided by current volatility, the level, or the "
+        "gap between the fixing and what the market expected.",
+    )
+    expectation: str = _advanced(
+        "deposits",
+        "Expectation",
+        Choice(("deposits", "quotes", "futures")),
+        "For the gap: whether the market's rate is implied by deposit rates, quoted as a forward, "
+        "or 100 less a futures price.",
+    )
+    market: tuple[str, ...] = _advanced(
+        (),
+        "Market",
+        Names(),
+        "For the gap: the series with the quotes, the futures prices or the deposit rates.",
+        unset="other tenors",
+    )
+    index: str | None = _advanced(
+        None,
+        "Index",
+        IndexName(),
+        "Whose conventions date a contract, such as EURIBOR or SOFR.",
+        unset="the series' name",
     )
     lagged: str | None = _advanced(
         None,
@@ -195,21 +220,40 @@ class Settings(Checked):
         refits=False,
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.market and self.target is None:
+            object.__setattr__(self, "target", "gap")
+        if self.market and self.target != "gap":
+            raise ForecasterError("A market is for the gap target. Use that, or none.", "market")
+
+    @property
+    def preset_values(self) -> dict[str, Any]:
+        """In both presets, a gap is forecast from past gaps as they are."""
+        return PRESETS[self.preset] | ({"lagged": "levels"} if self.target == "gap" else {})
+
     def with_preset_values(self) -> "Settings":
-        preset = PRESETS[self.preset]
+        preset = self.preset_values
         return replace(self, **{k: v for k, v in preset.items() if getattr(self, k) is None})
+
+    def with_preset(self, preset: str) -> "Settings":
+        """With all its own values. The gap is no preset's, and stays."""
+        plain: dict[str, Any] = dict.fromkeys(PRESETS[preset])
+        plain["target"] = "gap" if self.target == "gap" else None
+        return replace(self, preset=preset, **plain)
 
     def changed(self, name: str, value: Any) -> "Settings":
         """Another preset brings all its own values. Setting one of those again is no override."""
-        new = replace(self, **{name: value})
+        leaves_gap = name == "target" and value != "gap"
+        new = replace(replace(self, market=()) if leaves_gap else self, **{name: value})
         if name == "lags" and new.lags:
             return replace(new, network=(len(new.lags), *new.network[1:]))
         if name == "network" and new.lags and len(new.lags) != new.network[0]:
             message = f"There are {len(new.lags)} listed lags. Begin with that, or empty the list."
             raise ForecasterError(message, name)
-        preset = PRESETS[new.preset]
+        preset = new.preset_values
         if new.preset != self.preset:
-            return replace(new, **dict.fromkeys(preset, cast(Any, None)))
+            return new.with_preset(new.preset)
         if name in preset and getattr(new, name) == preset[name]:
             return replace(new, **{name: cast(Any, None)})
         return new

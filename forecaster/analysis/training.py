@@ -16,7 +16,9 @@ from forecaster.model.network import Network
 # Huber's 1.345 standard deviations, from the mean absolute residual. A median would be zero for a
 # rate that seldom moves.
 KNEE = 1.345 * math.sqrt(math.pi / 2)
-DRIFT_PENALTY = 30  # a rate's past drift says little about its future
+# How much harder than other weights the output's bias is penalised. A rate's past drift says little
+# about its future. A gap is shrunk towards its mean, which each resample must find for itself.
+BIAS_PENALTY = {"change": 30, "level": 1, "gap": 0}
 
 
 class Stream(IntEnum):
@@ -39,7 +41,7 @@ class Training:
         knee = math.inf
         if self.settings.error == "robust":
             knee = max(KNEE * float(np.abs(self.rows.linear_residuals).mean()), 1e-3)
-        drift = DRIFT_PENALTY if self.settings.target == "change" else 1
+        drift = BIAS_PENALTY[str(self.settings.target)]
         return Problem(self.network, self.rows.inputs, self.rows.target, decay, knee, drift)
 
     def rng(self, stream: Stream, *indices: int) -> Generator:

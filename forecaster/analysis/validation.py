@@ -23,7 +23,7 @@ CLEAR_GAIN = 0.04  # of the error
 PACE_POWER = 0.8  # under 1, as a recent pace is partly chance
 # How far an error may be magnified for having come on a calmer day than today. A level's error is
 # mostly the networks' own, and grows less with volatility.
-MOST_RESCALING = {"change": 8, "level": 2}
+MOST_RESCALING = {"change": 8, "gap": 8, "level": 2}
 
 
 class Errors(NamedTuple):
@@ -130,7 +130,7 @@ def out_of_sample_errors(
             signs = np.column_stack([signs, np.log(0.2 + np.abs(bold))])
         sizes = sizes * expected_sizes(errors / sizes[known], signs, known, rows.horizon)
     rescaling = np.minimum(sizes[-1] / sizes[known], MOST_RESCALING[str(settings.target)])
-    return Errors(errors * rescaling, Standstill(rows.last, 0))
+    return Errors(rows.share * errors * rescaling, Standstill(rows.last, 0))
 
 
 def _of_steps(rows: Rows, errors: Floats, known: Indices, alike: Mask) -> Errors:

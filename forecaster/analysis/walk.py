@@ -7,9 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecaster.analysis.backtest import Backtest, Step
+from forecaster.analysis.backtest import MODELS, Backtest, Step
+from forecaster.analysis.desk.pairs import pairs_of
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.origin import for_any_origin, last_position, locate, moment_of, outcome_of
+from forecaster.analysis.origin import (
+    Origin,
+    for_any_origin,
+    last_position,
+    locate,
+    moment_of,
+    outcome_of,
+)
 from forecaster.analysis.plans import ORIGINS, Plan
 from forecaster.analysis.rivals import NoChange, linear_outcome
 from forecaster.analysis.rows import StandstillError
@@ -20,6 +28,7 @@ from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.model import warmup
+from forecaster.model.network import Floats
 
 MOST_ORIGINS = 50_000
 
@@ -33,10 +42,10 @@ def up_to_as_of(series: Series, settings: Settings) -> tuple[Series, Settings]:
 def origins_of(series: Series, settings: Settings, plan: Plan, table: Table | None) -> range:
     """By default from when the window is full, or from halfway in a shorter history."""
     count, horizon = len(series.values), locate(series, settings).horizon
-    begins = 0
+    begins, names = 0, [*(each.name for each in settings.inputs), *settings.market]
     if table and series.dates is not None:
         with suppress(ForecasterError):  # each origin reports an input that is not there
-            others = (table.pick(each.name).dates for each in settings.inputs)
+            others = (table.pick(name).dates for name in names)
             begins = max(
                 [0, *(int(np.searchsorted(series.dates, d[0])) for d in others if d is not None)]
             )
@@ -65,20 +74,32 @@ class Walker:
         self._no_change = NoChange(series.values)
         warmup.load()
 
+    def _rivals(
+        self, origin: Origin, settings: Settings
+    ) -> tuple[dict[str, Floats], dict[str, float]]:
+        """The quantiles and means of those that need no fitting."""
+        position, window = origin.position, settings.window
+        if pairs := pairs_of(self._series, origin, settings, self._table, window):
+            found = self._no_change.of_contract(position, pairs, LEVELS).items()
+            return {name: each[1] for name, each in found}, {name: each[0] for name, each in found}
+        unchanged = self._no_change.quantiles(position, origin.horizon, window, LEVELS)
+        return {"no_change": unchanged}, {"no_change": float(self._series.values[position])}
+
     def step(self, settings: Settings, position: int, with_linear: bool = True) -> Step:
         series, alone = self._series, self._workers.alone()
         settings = replace(settings, as_of=moment_of(series, position))
-        origin, last = locate(series, settings), float(series.values[position])
-        outcome = outcome_of(series, origin)
-        unchanged = self._no_change.quantiles(position, origin.horizon, settings.window, LEVELS)
-        models = ["kept", "all", *["linear"] * with_linear, "no_change"]
-        quantiles, means = dict.fromkeys(models, unchanged), dict.fromkeys(models, last)
         try:
+            origin = locate(series, settings)
+            outcome, (quantiles, means) = outcome_of(series, origin), self._rivals(origin, settings)
+            for model in ["kept", "all", *["linear"] * with_linear]:
+                quantiles[model], means[model] = quantiles["no_change"], means["no_change"]
+            quantiles = {model: quantiles[model] for model in MODELS if model in quantiles}
             done = run(series, settings, alone, table=self._table)
         except StandstillError:
             return Step(origin, outcome, quantiles, means, stood_still=True)
         except ForecasterError as error:
-            raise ForecasterError(f"At the origin {origin.as_of}: {error}", error.setting) from None
+            message = f"At the origin {settings.as_of}: {error}"
+            raise ForecasterError(message, error.setting) from None
         densities = Forecast(done, done.automatic).outcome._asdict()
         if with_linear:
             densities["linear"] = linear_outcome(done.fits.training, alone)

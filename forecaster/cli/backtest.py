@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from forecaster.analysis.desk.ticket import Rule
 from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.settings import Settings
 from forecaster.cli.reading import Reader, reading_options
@@ -17,6 +18,7 @@ from forecaster.report.cells import aligned, delimited
 @click.command()
 @reading_options
 @options_for(Plan, "plan")
+@options_for(Rule, "rule")
 @options_for(Settings, "settings")
 @threads_option
 @click.option(
@@ -27,12 +29,15 @@ def backtest(
     read: Reader,
     settings: Settings,
     plan: Plan,
+    rule: Rule,
     threads: int | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
     """Walk forward through history, refitting at each origin."""
     series = read()
+    if rule != Rule() and settings.target != "gap":
+        raise ForecasterError("A rule trades against the market's rate. Add --target gap.")
     if out:
         _check_target(out, [Path(source.location) for source in read.dataset.recipe.sources])
 
@@ -43,7 +48,7 @@ def backtest(
 
     with workers_with_progress(threads) as workers:
         done = walk(series, settings, plan, workers, read.dataset.table)
-    found = track.backtest_record(done)
+    found = track.backtest_record(done, rule)
     warn(found["warnings"])
     if as_json:
         click.echo(json.dumps(found))
@@ -53,6 +58,9 @@ def backtest(
             click.echo(f"{each.question}: {each.answer} ({each.detail}).")
         figures = Figures.as_in_file(done.scores["kept"].rmse)
         click.echo("\n" + aligned(zip(*track.score_table(done, figures), strict=True)))
+        if done.has_market:
+            terms = f"Trading on an edge above {rule.threshold:g} bp, {rule.spread:g} bp wide:"
+            click.echo("\n" + textwrap.fill(f"{terms} {found['rule']['verdict']}", 100))
     if out:
         try:
             out.write_text(delimited(track.origin_table(done), ","), "utf-8")

@@ -46,6 +46,7 @@ def forecast(
     from forecaster.report.figures import Figures
     from forecaster.report.outlook import fan_table, odds_table
     from forecaster.report.record import record
+    from forecaster.report.words import expectation, subject
 
     with workers_with_progress(threads) as workers:
         done = run(series, settings, workers, table=read.dataset.table)
@@ -59,6 +60,11 @@ def forecast(
         return
     figures = Figures.as_in_file(done.outcome.standard_deviation)
     click.echo(_readable(found, figures))
+    if done.origin.is_compounded:
+        click.echo(f"\nThe outcome is {subject(done)}.")
+    if market := expectation(done, figures):
+        mean = figures.difference(found["market"]["mean_gap"])
+        click.echo(f"\nThe networks forecast the gap to the {market}. Its past mean is {mean}.")
     totals = [
         [each["series"], figures.difference(each["moves"])]
         for each in found["influences"]

@@ -1,14 +1,14 @@
 """Options, derived from the declarations of settings."""
 
 import functools
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 import click
 
 from forecaster.analysis.declaration import Declaration, declared
-from forecaster.analysis.kinds import Choice, Days, Flag, Inputs
+from forecaster.analysis.kinds import Choice, Days, Flag, Inputs, Names
 
 Command = Callable[..., Any]
 threads_option = click.option(
@@ -30,7 +30,7 @@ def _option(name: str, about: Declaration, default: Any) -> Callable[[Command], 
         name,
         metavar=metavar,
         help=text,
-        multiple=isinstance(kind, Inputs),
+        multiple=isinstance(kind, Inputs | Names),
         callback=callback,
     )
 
@@ -45,9 +45,18 @@ def _dates_or_file(ctx: click.Context, option: click.Parameter, text: str | None
         return read_events(Source(str(text)))
 
 
-def options_for(holder: Any, keyword: str) -> Callable[[Command], Command]:
-    """Adds an option for each of the class's settings, and passes an instance in their place."""
-    about = declared(holder)
+def options_for(
+    holder: Any, keyword: str, only: Sequence[str] = (), unset: Mapping[str, str] | None = None
+) -> Callable[[Command], Command]:
+    """Adds an option for each of the class's settings, and passes an instance in their place.
+
+    `unset` says what leaving one out means, where that is not as declared.
+    """
+    about = {
+        name: replace(each, unset=(unset or {}).get(name, each.unset))
+        for name, each in declared(holder).items()
+        if name in (only or [name])
+    }
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -56,7 +65,7 @@ def options_for(holder: Any, keyword: str) -> Callable[[Command], Command]:
             return command(**given, **{keyword: made})
 
         decorated: Command = with_holder
-        for each in reversed(fields(holder)):
+        for each in (each for each in reversed(fields(holder)) if each.name in about):
             decorated = _option(each.name, about[each.name], each.default)(decorated)
         return decorated
 

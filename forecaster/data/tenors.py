@@ -2,7 +2,7 @@
 
 import re
 
-from forecaster.data.series import Series, Table
+from forecaster.data.series import Series, Table, folded
 
 DAYS = {"d": 1, "w": 7, "m": 30.4, "y": 365}
 TENOR = re.compile(
@@ -19,6 +19,24 @@ def days_of(series: Series) -> float | None:
         if not found and "overnight" in text.lower():
             return 1
     return None
+
+
+def months_of(series: Series) -> float | None:
+    """Whole where the tenor is in months or years."""
+    if (days := days_of(series)) is None:
+        return None
+    months = days / DAYS["m"]
+    return round(months) if months > 0.9 and abs(months - round(months)) < 0.1 else months
+
+
+def other_tenors(table: Table | None, series: Series) -> list[Series]:
+    """Those whose names differ from this one's in the tenor alone."""
+
+    def stem(each: Series) -> str:
+        return folded(TENOR.sub(" ", each.name))
+
+    others = (each for each in (table.series if table else ()) if each.name != series.name)
+    return [each for each in others if days_of(each) and stem(each) == stem(series)]
 
 
 def next_tenor(table: Table, series: Series) -> Series | None:

@@ -22,8 +22,13 @@ def _treasury(column: str, settings: Settings, note: str) -> Document:
 
 def _paper() -> Document:
     # At the preset's own decay, stuck fits spread over most clusters of this series.
-    settings = Settings(preset="paper", as_of=date(1993, 5, 21), weight_decay=1e-4)
-    note = "The paper's own series is not published, so Treasury yields stand in for it."
+    settings = Settings(
+        preset="paper", as_of=date(1993, 5, 21), horizon="3x6", target="gap", weight_decay=0.005
+    )
+    note = (
+        "The paper's own series is not published: the target is the gap to the forward that the "
+        "3- and 6-month yields imply."
+    )
     return _treasury("3-month", settings, note)
 
 
@@ -52,8 +57,8 @@ class Example(NamedTuple):
 EXAMPLES = (
     Example(
         "The paper's set-up, 21 May 1993",
-        "A 10-5-1 network on the 3-month Treasury yield, which stands in for the paper's "
-        "unpublished series. Click its clusters.",
+        "A 10-5-1 network on the gap between the 3-month Treasury yield and its forward, which "
+        "stands in for the paper's unpublished series. Click its clusters.",
         _paper,
     ),
     Example(

@@ -14,6 +14,7 @@ from forecaster.analysis.settings import DECLARED
 from forecaster.analysis.workers import Workers
 from forecaster.model.network import Floats
 from forecaster.report.figures import Figures, plain
+from forecaster.report.ticket import contract_record
 from forecaster.report.words import verdict, warnings
 
 
@@ -34,6 +35,7 @@ def record(
         "target_date": plain(run.origin.target_date),
         "horizon": run.origin.horizon,
         "last_value": run.last_value,
+        **_market(forecast),
         "rows": len(run.fits.training.rows.target),
         "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
         "warnings": [*run.series.warnings, *warnings(run)],
@@ -62,6 +64,19 @@ def record(
         **_outlook(forecast, ribs),
         **(_members(forecast) if members else {}),
     }
+
+
+def _market(forecast: Forecast) -> dict[str, Any]:
+    run, found = forecast.run, dict[str, Any]()
+    if run.origin.contract:
+        found["contract"] = contract_record(run.origin.contract)
+    if run.forward is not None:
+        found["market"] = {
+            "forward": run.forward,
+            "implied": run.settings.expectation == "deposits",
+            "mean_gap": run.fits.training.rows.target_mean,
+        }
+    return found
 
 
 def _outlook(forecast: Forecast, ribs: list[Rib] | None) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from forecaster.analysis.backtest import MODELS, Backtest
+from forecaster.analysis.desk.ticket import Rule
+from forecaster.analysis.desk.trades import trades_of
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.scores import COVERAGES, NAMES
 from forecaster.report.figures import Figures, counted, day, plain
@@ -42,6 +44,7 @@ def judgements(backtest: Backtest) -> list[Judgement]:
         Judgement("Ranges held", answer, f"the 90 % range held {100 * cover:.0f} % of outcomes")
     ]
     found.append(_against(backtest, "no_change", "Beat no change"))
+    found += against_market(backtest)
 
     linear, count = _against(backtest, "linear", "Beat the linear model"), len(steps)
     if (plain_ones := sum(step.is_linear for step in steps)) > count / 2:
@@ -51,6 +54,42 @@ def judgements(backtest: Backtest) -> list[Judgement]:
     if not any(step.dropped for step in steps):
         return [*found, linear, Judgement(question, "not tested", "no cluster was ever dropped")]
     return [*found, linear, _against(backtest, "all", question)]
+
+
+def against_market(backtest: Backtest) -> list[Judgement]:
+    """Nothing, unless the target is the gap."""
+    questions = {"forward": "Beat the forward", "adjusted": "Beat it plus its mean error"}
+    return [_against(backtest, *each) for each in questions.items() if backtest.has_market]
+
+
+def rule_verdict(backtest: Backtest, rule: Rule) -> str:
+    trades, plain_rule = trades_of(backtest, rule), trades_of(backtest, rule, "adjusted")
+    label = "Hypothetical, as nobody quoted these implied forwards. " * trades.is_hypothetical
+    if trades.hit_rate is None:
+        return f"{label}The edge never passed {rule.threshold:g} bp, so there was no trade."
+    p = _p(trades.p) if backtest.independent >= ENOUGH_FOR_GAINS else TOO_FEW
+    return (
+        f"{label}{counted(trades.count, 'trade')}, hit rate {100 * trades.hit_rate:.0f} %, result "
+        f"{trades.total:+z,.0f} bp ({trades.total / trades.count:+z.1f} a trade, {p}), deepest "
+        f"drawdown {trades.drawdown:,.0f} bp. On the forward's mean error alone, the rule made "
+        f"{plain_rule.total:+z,.0f} bp."
+    )
+
+
+def rule_record(backtest: Backtest, rule: Rule) -> dict[str, Any]:
+    """In basis points."""
+    trades = trades_of(backtest, rule)
+    return {
+        **asdict(rule),
+        "hypothetical": trades.is_hypothetical,
+        "trades": trades.count,
+        "hit_rate": trades.hit_rate,
+        "result": trades.total,
+        "p": trades.p,
+        "drawdown": trades.drawdown,
+        "cumulative": trades.cumulative.tolist(),
+        "verdict": rule_verdict(backtest, rule),
+    }
 
 
 def _against(backtest: Backtest, rival: str, question: str) -> Judgement:
@@ -117,7 +156,7 @@ def origin_table(backtest: Backtest) -> Iterator[list[object]]:
         yield [step.origin.as_of, due, actual, *step.quantiles["kept"].tolist()]
 
 
-def backtest_record(backtest: Backtest) -> dict[str, Any]:
+def backtest_record(backtest: Backtest, rule: Rule | None = None) -> dict[str, Any]:
     return {
         "series": backtest.series.name,
         "origins": len(backtest.scored),
@@ -128,6 +167,7 @@ def backtest_record(backtest: Backtest) -> dict[str, Any]:
         "verdict": [each._asdict() for each in judgements(backtest)],
         "scores": {model: asdict(each) for model, each in backtest.scores.items()},
         "warnings": [*backtest.series.warnings, *caveats(backtest)],
+        **({"rule": rule_record(backtest, rule or Rule())} if backtest.has_market else {}),
     }
 
 
@@ -140,7 +180,7 @@ def search_verdict(search: Search) -> str:
         f"played no part in choosing it ({extent(search.final)}) it scored "
         f"{1 - search.final.scores['no_change'].gain:.3f}. Did it beat no change there? "
         f"{final.answer.capitalize()} ({final.detail})."
-    )
+    ) + "".join(f" {each.question}: {each.answer}." for each in against_market(search.final))
 
 
 def search_record(search: Search) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from forecaster.analysis.desk.pricing import is_other_tenor
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import moment_of
 from forecaster.analysis.settings import DECLARED, Settings
@@ -83,12 +84,30 @@ def age(run: Run, today: date) -> str:
     return f"the data is {counted(days // size, noun)} old"
 
 
+def subject(run: Run) -> str:
+    """What is forecast, and for when."""
+    if (contract := run.origin.contract) and contract.is_compounded:
+        period = f"{day(contract.start_date)} to {day(contract.end_date)}"
+        return f"{run.series.name}, compounded from {period}"
+    return f"{run.series.name} {on(run.origin.target_date)}"
+
+
+def expectation(run: Run, figures: Figures) -> str:
+    """The market's rate, if the target is the gap to it."""
+    if run.forward is None or not run.origin.contract:
+        return ""
+    kind = {"deposits": "implied forward", "quotes": "forward", "futures": "future's rate"}
+    name = f"{run.origin.contract.term} {kind[run.settings.expectation]}"
+    return f"{name} {figures.level(run.forward)}"
+
+
 def description(series: Series, settings: Settings) -> str:
     full = settings.with_preset_values()
     shape = DECLARED["network"].kind.write(settings.network)
     horizon = settings.horizon or ("1" if series.dates is None else "3M")
     lags = "listed lags" if settings.lags else f"lag step {full.lag_step}"
     more = "".join(f", with {each.name}" for each in settings.inputs)
+    more += f", on the gap to the market's {settings.expectation}" * (settings.target == "gap")
     return (
         f"{series.name}, horizon {horizon}. {shape}, {lags}, {settings.preset} preset, "
         f"{settings.replicates:,} replicates, window {settings.window:,}{more}."
@@ -113,6 +132,11 @@ def _about_data(run: Run) -> Iterator[str]:
         yield f"The lags reach across a gap. {gaps[-1].message}"
     if isinstance(asked, date) and isinstance(origin.as_of, date) and _is_overdue(run, asked):
         yield f"No value follows {day(origin.as_of)} by {day(asked)}, so the forecast starts there."
+    contract, is_priced = origin.contract, run.settings.expectation == "futures"
+    if run.forward is not None and is_priced and contract and contract.instrument != "future":
+        yield f"The prices are taken as those of a constant {contract.term}. Most follow IMM dates."
+    if contract and is_other_tenor(run.series, contract):
+        yield f"The {contract.term} of {contract.convention.name} fixes at another tenor's rate."
     events = run.settings.events if run.settings.count_events else ()
     if events and rows.columns[-1].source != "Events":
         yield f"The events begin on {day(events[0])}, too late to learn from, and are only marked."

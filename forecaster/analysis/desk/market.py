@@ -1,0 +1,135 @@
+"""What the market expected a contract to fix at, on each trade date."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from forecaster.analysis.desk.contract import in_percent
+from forecaster.analysis.desk.conventions import Convention
+from forecaster.analysis.desk.schedule import Dates, Schedule
+from forecaster.analysis.desk.terms import Months, Term
+from forecaster.analysis.settings import Settings
+from forecaster.data.calendar import MONTH
+from forecaster.data.series import IN_PERCENT, Series, Table
+from forecaster.data.tenors import months_of, other_tenors
+from forecaster.errors import ForecasterError
+from forecaster.model.network import Floats
+
+REACH = 0.25  # months beyond its shortest or longest tenor for which a curve is held flat
+FARTHEST = 5.0  # percent, or the rate's own size, by which a forward may usually differ from it
+
+
+def forwards(
+    series: Series,
+    table: Table | None,
+    settings: Settings,
+    convention: Convention,
+    term: Term,
+    trades: Dates,
+    dates: Schedule,
+) -> Floats:
+    """In the series' units, from each trade date's own quotes. NaN where there are none."""
+    columns = _columns(series, table, settings.market)
+    if settings.expectation == "deposits":
+        own = 0 if convention.overnight else months_of(series) or _months_long(dates)
+        curve = {own: series} | _curve(series, columns or other_tenors(table, series), term)
+        rates = {months: _percent_on(trades, curve[months], series) for months in sorted(curve)}
+        percent = _implied(rates, convention, term, dates)
+    elif len(columns) != 1:
+        message = f"Name one series as the market: the one with the {settings.expectation}."
+        raise ForecasterError(message, "market")
+    elif settings.expectation == "futures":
+        percent = 100 - _on(trades, columns[0])
+    else:
+        percent = _percent_on(trades, columns[0], series)
+    _check_size(percent, _percent_on(trades, series, series), settings.expectation)
+    return percent / in_percent(series)
+
+
+def implied_forward(
+    near: Floats, near_days: Floats, far: Floats, far_days: Floats, convention: Convention
+) -> Floats:
+    """Between the ends of two deposits. Rates are in percent."""
+
+    def growth(rate: Floats, days: Floats) -> Floats:
+        years = days / convention.basis
+        first = np.minimum(years, 0.5) if convention.bond_equivalent else years
+        later = years - first  # a bond's yield is earned on its coupons too
+        halves, rest = np.divmod(later, 0.5)
+        return (1 + rate / 100 * first) * (1 + rate / 200) ** halves * (1 + rate / 100 * rest)
+
+    gain = growth(far, far_days) / growth(near, near_days) - 1
+    return 100 * gain * convention.basis / (far_days - near_days)
+
+
+def _columns(series: Series, table: Table | None, names: Sequence[str]) -> list[Series]:
+    try:
+        return [(table or Table((series,))).pick(name) for name in names]
+    except ForecasterError as error:
+        raise ForecasterError(str(error), "market") from None
+
+
+def _on(trades: Dates, column: Series) -> Floats:
+    """An older quote is for another contract, so none is carried forward."""
+    if column.dates is None or not len(column.dates):
+        raise ForecasterError(f"{column.name} has no dated values. Choose another.", "market")
+    at = np.minimum(np.searchsorted(column.dates, trades), len(column.dates) - 1)
+    return np.where(column.dates[at] == trades, column.values[at], np.nan)
+
+
+def _percent_on(trades: Dates, column: Series, series: Series) -> Floats:
+    return _on(trades, column) * IN_PERCENT.get(column.unit, in_percent(series))
+
+
+def _months_long(dates: Schedule) -> int:
+    return round((dates.end - dates.start)[-1].astype(int) / MONTH)
+
+
+def _curve(series: Series, columns: list[Series], term: Term) -> dict[float, Series]:
+    """By months. Of those whose names give no tenor, the last is the term's far end."""
+    others = [each for each in columns if each.name != series.name]
+    curve = {months: each for each in others if (months := months_of(each))}
+    unnamed = [each for each in others if not months_of(each)]
+    if not unnamed:
+        return curve
+    if not isinstance(term, Months) or len(unnamed) > 2:
+        message = f"The name of {unnamed[0].name} gives no tenor. Use a term such as 3x6."
+        raise ForecasterError(message, "market")
+    return curve | dict(zip((term.end, term.start), reversed(unnamed), strict=False))
+
+
+def _implied(
+    rates: dict[float, Floats], convention: Convention, term: Term, dates: Schedule
+) -> Floats:
+    """From the tenors that are quoted on the last trade date."""
+    rates = {months: each for months, each in rates.items() if np.isfinite(each[-1])}
+    near_days, far_days = ((day - dates.spot).astype(float) for day in (dates.start, dates.end))
+    near, far = near_days / MONTH, far_days / MONTH
+    if isinstance(term, Months):
+        near, far = np.full_like(near, term.start), np.full_like(far, term.end)
+    near_rate = np.where(near_days == 0, 0, _between(rates, near))
+    found = implied_forward(near_rate, near_days, _between(rates, far), far_days, convention)
+    return np.where(near_days < 0, np.nan, found)
+
+
+def _between(rates: dict[float, Floats], months: Floats) -> Floats:
+    """Linear in the tenor. Tenors far apart say too little about those between them."""
+    tenors, found = np.array(list(rates)), np.zeros(len(months))
+    for corner, each in zip(np.eye(len(tenors)), rates.values(), strict=True):
+        weight = np.interp(months, tenors, corner)
+        found += np.where(weight > 0, weight * each, 0)
+    above = tenors[np.minimum(np.searchsorted(tenors, months - REACH), len(tenors) - 1)]
+    is_inside = (tenors[0] - REACH <= months) & (months <= tenors[-1] + REACH)
+    return np.where(is_inside & (above <= 3 * months + 1), found, np.nan)
+
+
+def _check_size(forward: Floats, rate: Floats, expectation: str) -> None:
+    if not (quoted := np.isfinite(forward)).any():
+        return
+    apart = float(np.median(np.abs(forward - rate)[quoted]))
+    if apart > max(FARTHEST, np.median(np.abs(rate))):
+        raise ForecasterError(
+            f"Read as {expectation}, the market lies {apart:.0f} percentage points from the "
+            "series. Check the market's unit, and whether it has quotes or futures prices.",
+            "expectation",
+        )

@@ -1,0 +1,155 @@
+"""From a ticket to its contract, and to the run whose outcome density can price that."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from forecaster.analysis.desk.contract import Contract, contract_for, in_percent
+from forecaster.analysis.desk.conventions import convention_for
+from forecaster.analysis.desk.pairs import forward_for
+from forecaster.analysis.desk.terms import Period, term_in
+from forecaster.analysis.desk.ticket import Ticket
+from forecaster.analysis.origin import Origin, last_position, locate, moment_of, term_of
+from forecaster.analysis.settings import Settings
+from forecaster.data.calendar import MONTH
+from forecaster.data.series import Series, Table
+from forecaster.data.tenors import months_of, other_tenors
+from forecaster.errors import ForecasterError
+
+if TYPE_CHECKING:
+    from forecaster.analysis.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Pricing:
+    """All that is known of a contract before any fitting."""
+
+    contract: Contract
+    series: Series  # that stands for its fixings
+    as_of: date
+    settings: Settings | None  # of the run that prices it; None once it has fixed
+    forward: float | None  # the data's market rate for it, in percent
+    is_implied: bool  # whether that comes from deposit rates, and so is only a proxy
+
+
+def ticket_contract(
+    ticket: Ticket, as_of: date, series: Series | None = None, index: str | None = None
+) -> Contract:
+    """What the ticket leaves open follows from the as-of date, and the index or else the series."""
+    usual, term = convention_for(ticket.index or index, series), term_in(ticket.term)
+    assert term
+    convention = replace(
+        usual,
+        holidays=(*usual.holidays, *ticket.holidays),
+        open_days=(*(d for d in usual.open_days if d not in ticket.holidays), *ticket.open_days),
+    )
+    contract = contract_for(convention, term, ticket.trade_date or as_of)
+    if not ticket.end_date:
+        return contract
+    if not (period := term_in(Period(contract.start_date, ticket.end_date))):
+        message = f"The end must follow the start, {contract.start_date}, by at most five years."
+        raise ForecasterError(message, "end_date")
+    ended = contract_for(convention, period, contract.trade_date)
+    return replace(contract, fixing_date=ended.fixing_date, end_date=ended.end_date)
+
+
+def is_other_tenor(series: Series, contract: Contract) -> bool:
+    """Whether the series' name shows that the contract does not fix at it."""
+    months, needed = months_of(series), 0 if contract.is_compounded else contract.days / MONTH
+    return months is not None and abs(months - needed) > (0.1 if contract.is_compounded else 0.5)
+
+
+def pricing_for(table: Table | None, series: Series, settings: Settings, ticket: Ticket) -> Pricing:
+    """The run has these settings but for its horizon, and a gap only where the market has a rate.
+
+    If the series has another tenor than the contract, and the table has the right one, that is it.
+    """
+    as_of = _as_of(series, settings)
+    contract = ticket_contract(ticket, as_of, series, settings.index)
+    if is_other_tenor(series, contract):
+        fitting = [s for s in other_tenors(table, series) if not is_other_tenor(s, contract)]
+        if table and fitting:
+            inputs = [each for each in settings.inputs if table.pick(each.name) is not fitting[0]]
+            own = replace(settings, inputs=tuple(inputs), market=(), expectation="deposits")
+            return pricing_for(table, fitting[0], own, ticket)
+    if contract.fixing_date <= as_of:
+        return Pricing(contract, series, as_of, None, None, False)
+
+    aimed, origin = _aimed(series, settings, contract)
+    forward = None
+    if origin.contract and not _is_quoted(table, series, settings, origin.contract):
+        aimed = replace(aimed, market=(), expectation="deposits")
+    if origin.contract:
+        forward = forward_for(series, table, aimed, origin.contract, as_of)
+    if forward is None and aimed.target == "gap":
+        aimed = aimed.changed("target", None)
+    percent = None if forward is None else forward * in_percent(series)
+    return Pricing(contract, series, as_of, aimed, percent, aimed.expectation == "deposits")
+
+
+def prices(run: Run, contract: Contract) -> bool:
+    """Whether the run's outcome is the rate that this contract fixes at."""
+    return _is_for(run.origin, contract)
+
+
+def _is_for(origin: Origin, contract: Contract) -> bool:
+    def period(each: Contract | None) -> object:
+        if each and each.is_compounded:
+            return each.start_date, each.end_date, each.convention.basis
+        return None
+
+    is_alike = period(origin.contract) == period(contract)
+    return is_alike and origin.target_date == contract.fixing_date
+
+
+def _as_of(series: Series, settings: Settings) -> date:
+    in_percent(series)  # refuses what is no dated rate
+    as_of = moment_of(series, last_position(series, settings.as_of))
+    assert isinstance(as_of, date)
+    return as_of
+
+
+def _aimed(series: Series, settings: Settings, contract: Contract) -> tuple[Settings, Origin]:
+    """With the term as the horizon if that gives the contract's dates, else with those dates."""
+    index: str | None = contract.convention.name
+    with suppress(ForecasterError):
+        if convention_for(settings.index, series).name == index:
+            index = settings.index
+    indexed = replace(settings, index=index)
+    candidates = [
+        *([indexed] if _term(series, settings) == contract.term else []),
+        replace(indexed, horizon=contract.term),
+        replace(indexed, horizon=str(Period(contract.start_date, contract.end_date))),
+        replace(indexed, horizon=contract.fixing_date, target=None, market=()),
+    ]
+    for each in candidates:
+        try:
+            origin = locate(series, each)
+        except ForecasterError as error:
+            if error.setting != "horizon":
+                raise
+            continue
+        is_same = not origin.contract or origin.contract.end_date == contract.end_date
+        if is_same and _is_for(origin, contract):
+            return each, origin
+    message = f"The series has no fixing due on {contract.fixing_date}. Check the holidays."
+    raise ForecasterError(message, "holidays")
+
+
+def _term(series: Series, settings: Settings) -> str | None:
+    with suppress(ForecasterError):
+        return str(term_of(series, settings))
+    return None
+
+
+def _is_quoted(table: Table | None, series: Series, settings: Settings, contract: Contract) -> bool:
+    """Quotes, and deposit rates whose names give no tenor, are for the settings' own term alone."""
+    if _term(series, settings) == contract.term:
+        return True
+    with suppress(ForecasterError):
+        named = (months_of((table or Table((series,))).pick(name)) for name in settings.market)
+        return settings.expectation == "deposits" and all(named)
+    return False

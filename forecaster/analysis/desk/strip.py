@@ -1,0 +1,68 @@
+"""Several terms at once: the model's range for each, against the market's rate."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from forecaster.analysis.desk.contract import in_percent
+from forecaster.analysis.desk.pricing import Pricing, pricing_for
+from forecaster.analysis.desk.ticket import Leg, Ticket
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.settings import Settings
+from forecaster.data.series import Series, Table
+from forecaster.errors import ForecasterError
+
+PERCENTS = (5, 25, 50, 75, 95)
+
+
+@dataclass(frozen=True, eq=False)
+class Rung:
+    """One term of the strip. Rates are in percent, for a future too."""
+
+    leg: Leg
+    pricing: Pricing | None = None
+    rate: float | None = None  # the outcome's mean
+    quantiles: tuple[float, ...] = ()  # at PERCENTS
+    target: str = ""  # that the networks predicted
+    problem: str = ""
+
+    @property
+    def market(self) -> float | None:
+        if not self.pricing or self.leg.quote is None:
+            return self.pricing.forward if self.pricing else None
+        return self.pricing.contract.rate_of(self.leg.quote)
+
+
+def strip(
+    ticket: Ticket,
+    price: Callable[[Ticket], Pricing],
+    forecast_for: Callable[[Pricing], Forecast | None],
+) -> Iterator[Rung]:
+    """Each term has a run of its own. One that fails says why, and the others go on."""
+    for leg in ticket.strip:
+        rung = Rung(leg)
+        try:
+            pricing = price(replace(ticket, term=leg.term, end_date=None))
+            rung = Rung(leg, pricing)
+            if not pricing.settings:
+                rung = replace(rung, problem="It has fixed.")
+            elif forecast := forecast_for(pricing):
+                percent, outcome = in_percent(pricing.series), forecast.outcome.kept
+                quantiles = percent * outcome.quantile([each / 100 for each in PERCENTS])
+                target = str(forecast.run.fits.training.settings.target)
+                rung = Rung(leg, pricing, percent * outcome.mean, tuple(quantiles.tolist()), target)
+        except ForecasterError as error:
+            rung = replace(rung, problem=str(error))
+        yield rung
+
+
+def pricer(table: Table | None, series: Series, settings: Settings) -> Callable[[Ticket], Pricing]:
+    """`pricing_for`, remembered for tickets that differ only in what does not move their dates."""
+    known: dict[object, Pricing] = {}
+
+    def price(ticket: Ticket) -> Pricing:
+        dates = ticket.trade_date, ticket.end_date, ticket.holidays, ticket.open_days
+        if (key := (ticket.index, ticket.term, dates)) not in known:
+            known[key] = pricing_for(table, series, settings, ticket)
+        return known[key]
+
+    return price

@@ -1,0 +1,158 @@
+"""What a trader types: the ticket with its strip, and the rule that a backtest trades by."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+from forecaster.analysis.declaration import Checked, setting
+from forecaster.analysis.desk.terms import ADVICE, Period, term_in
+from forecaster.analysis.kinds import Choice, Day, Days, IndexName, Kind, Number, read_number
+from forecaster.errors import ForecasterError
+
+MOST_LEGS = 24
+SIZES = {"": 1, "k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
+QUOTE = Number(-50, 150)
+
+
+class TermName(Kind):
+    metavar = "3x6"
+
+    def read(self, value: Any) -> str:
+        if not (term := term_in(value)) or isinstance(term, Period):
+            raise ValueError(f"must be {ADVICE}")
+        return str(term)
+
+
+class Amount(Kind):
+    metavar = "N"
+
+    def read(self, value: Any) -> float:
+        match = re.fullmatch(r"(.*?)(k|mm?|bn?|)", re.sub(r"[\s'_]", "", str(value).lower()))
+        assert match
+        number, size = match.groups()
+        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?", number):
+            number = number.replace(",", "")
+        with suppress(ValueError):
+            if 1 <= (amount := read_number(number) * SIZES[size]) <= 1e15:
+                return amount
+        raise ValueError("must be an amount such as 100m or 2,500,000")
+
+    def write(self, value: Any) -> str:
+        return f"{value:,.2f}".removesuffix(".00")
+
+
+class Leg(NamedTuple):
+    term: str
+    quote: float | None = None  # in percent, or a future's price; None: the data's
+
+    def __str__(self) -> str:
+        return self.term if self.quote is None else f"{self.term}={QUOTE.write(self.quote)}"
+
+
+class Legs(Kind):
+    metavar = "1x4,3x6=3.2"
+
+    def read(self, value: Any) -> tuple[Leg, ...]:
+        text = value if isinstance(value, str) else self.write(value)
+        # A comma parts two terms, unless it is a quote's decimal mark.
+        parts = re.split(r"[\s;]+|,(?![0-9]+(?:[\s;,]|$))", re.sub(r"\s*=\s*", "=", text))
+        legs = {}
+        for term, _, quote in (part.partition("=") for part in parts if part):
+            name = TermName().read(term)
+            legs[name] = Leg(name, QUOTE.read(quote) if quote else None)
+        if len(legs) > MOST_LEGS:
+            raise ValueError(f"must have at most {MOST_LEGS} terms")
+        return tuple(legs.values())
+
+    def write(self, value: Any) -> str:
+        return ", ".join(map(str, value))
+
+
+@dataclass(frozen=True)
+class Ticket(Checked):
+    index: str | None = setting(
+        None,
+        "Index",
+        IndexName(),
+        "Whose conventions date the contract; an overnight index is compounded over its period.",
+        unset="the series'",
+    )
+    term: str = setting(
+        "3x6",
+        "Term",
+        TermName(),
+        "The months from spot to the start and to the end (3x6), or a future (IMM1, H25).",
+    )
+    side: str = setting(
+        "buy",
+        "Side",
+        Choice(("buy", "sell")),
+        "A buyer deals at the offer, and gains from a higher rate, or in a future from a lower.",
+    )
+    notional: float = setting(1e8, "Notional", Amount(), "The amount, such as 100m or 2,500,000.")
+    bid: float | None = setting(
+        None,
+        "Bid",
+        QUOTE,
+        "What you can sell at: a rate in percent, or a future's price.",
+        unset="the data's forward",
+    )
+    offer: float | None = setting(
+        None,
+        "Offer",
+        QUOTE,
+        "What you can buy at: a rate in percent, or a future's price.",
+        unset="the data's forward",
+    )
+    confidence: float = setting(
+        95.0,
+        "Confidence",
+        Number(50, 99),
+        "Of the value at risk and the expected shortfall, in percent.",
+    )
+    trade_date: date | None = setting(
+        None, "Trade date", Day(), "The day from which the term counts.", unset="the as-of date"
+    )
+    end_date: date | None = setting(
+        None, "End date", Day(), "Overrules the end of the period.", unset="by the term"
+    )
+    holidays: tuple[date, ...] = setting(
+        (), "Holidays", Days(), "Days that are closed, besides the index's own.", unset="none"
+    )
+    open_days: tuple[date, ...] = setting(
+        (), "Open days", Days(), "Holidays of the index that are business days.", unset="none"
+    )
+    strip: tuple[Leg, ...] = setting(
+        tuple(map(Leg, ("1x4", "2x5", "3x6", "6x9", "9x12"))),
+        "Strip",
+        Legs(),
+        "The terms to set against the market; 3x6=3.2 gives one its quote.",
+    )
+
+    @property
+    def quote(self) -> float | None:
+        """That this side deals at. One quote alone stands for both."""
+        if self.bid is not None and self.offer is not None and self.bid > self.offer:
+            raise ForecasterError("The bid is above the offer. Correct one of them.", "offer")
+        own, other = (self.offer, self.bid) if self.side == "buy" else (self.bid, self.offer)
+        return other if own is None else own
+
+
+@dataclass(frozen=True)
+class Rule(Checked):
+    threshold: float = setting(
+        5.0,
+        "Edge, bp",
+        Number(0, 1000),
+        "Trade when the model's edge over the bid or offer is above this many basis points.",
+        option="edge",
+    )
+    spread: float = setting(
+        2.0,
+        "Spread, bp",
+        Number(0, 1000),
+        "From bid to offer, in basis points about the forward; each trade pays half of it.",
+        option="bid-offer",
+    )

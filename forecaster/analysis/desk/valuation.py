@@ -1,0 +1,120 @@
+"""A ticket against a forecast. Odds and money come from the kept outcome density alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from forecaster.analysis.desk.contract import Contract, Rates, in_percent
+from forecaster.analysis.desk.pricing import Pricing, prices
+from forecaster.analysis.desk.ticket import Ticket
+from forecaster.analysis.forecast import Forecast
+from forecaster.errors import ForecasterError
+from forecaster.model.network import Floats
+
+POINTS = 4000
+SHARES = (np.arange(POINTS) + 0.5) / POINTS  # the middles of equally likely slices
+BASIS_POINT = 0.01  # percent
+FARTHEST = 25.0  # percent between a quote's rate and the model's, beyond which it is a slip
+
+
+@dataclass(frozen=True)
+class Position:
+    contract: Contract
+    side: str
+    notional: float
+    strike: float  # a rate in percent, for a future too
+
+    @property
+    def direction(self) -> int:
+        """1 if it gains from a higher rate, else -1."""
+        return 1 if (self.side == "buy") != (self.contract.instrument == "future") else -1
+
+    def settlement(self, fixing: Rates) -> Rates:
+        """What this side receives. The fixing is in percent."""
+        bought = self.contract.settlement(self.notional, self.strike, fixing)
+        return bought if self.side == "buy" else -bought
+
+    def basis_point(self, fixing: Rates) -> Rates:
+        """What the settlement gains as the fixing rises by one, about this one."""
+        return self.settlement(fixing + BASIS_POINT / 2) - self.settlement(fixing - BASIS_POINT / 2)
+
+
+@dataclass(frozen=True)
+class Valuation:
+    """Rates are in percent, and amounts in the notional's currency."""
+
+    position: Position
+    rate: float  # the outcome's mean
+    outcome_range: tuple[float, float]  # 90 %
+    model_range: tuple[float, float]  # 90 %
+    chance_of_profit: float
+    expected_settlement: float
+    basis_point_value: float
+    confidence: float  # percent
+    value_at_risk: float  # a loss is positive
+    expected_shortfall: float
+
+    @property
+    def edge(self) -> float:
+        """In basis points, in this side's favour."""
+        return self.position.direction * (self.rate - self.position.strike) / BASIS_POINT
+
+    @property
+    def is_within_uncertainty(self) -> bool:
+        return self.model_range[0] <= self.position.strike <= self.model_range[1]
+
+
+def position_of(pricing: Pricing, ticket: Ticket) -> Position:
+    """Without a typed quote, it is struck at the data's forward."""
+    contract, quote, side = pricing.contract, ticket.quote, ticket.side
+    strike = pricing.forward if quote is None else contract.rate_of(quote)
+    if strike is None:
+        message = "Type a bid and an offer: the data has no market rate for this contract."
+        raise ForecasterError(message, "offer" if side == "buy" else "bid")
+    return Position(contract, side, ticket.notional, strike)
+
+
+def check_quote(position: Position, rate: float) -> None:
+    """Against a price typed for a rate, or a rate for a price."""
+    if abs(position.strike - rate) > FARTHEST:
+        kind = "price" if position.contract.instrument == "future" else "rate in percent"
+        near = position.contract.rate_of(rate)
+        message = f"The quote is far from {near:.2f}. Give it as a {kind}."
+        raise ForecasterError(message, "offer" if position.side == "buy" else "bid")
+
+
+def value(forecast: Forecast, pricing: Pricing, ticket: Ticket) -> Valuation:
+    run, position = forecast.run, position_of(pricing, ticket)
+    if run.series.name != pricing.series.name or not prices(run, pricing.contract):
+        raise ForecasterError(
+            f"This forecast is not of the rate that fixes on {pricing.contract.fixing_date}, so it "
+            "cannot price the contract. Forecast with the contract's settings.",
+            "horizon",
+        )
+    percent, outcome = in_percent(run.series), forecast.outcome.kept
+    rate, fixings = percent * outcome.mean, percent * outcome.quantile(SHARES)
+    check_quote(position, rate)
+    results = np.sort(position.settlement(fixings))
+    tail = 1 - ticket.confidence / 100
+    (low, high), (least, most) = outcome.interval(), forecast.model.kept.interval()
+    return Valuation(
+        position,
+        rate,
+        (percent * low, percent * high),
+        (percent * least, percent * most),
+        float(np.mean(results > 1e-12 * ticket.notional)),  # to end at the strike is no profit
+        float(results.mean()),
+        abs(position.basis_point(rate)),
+        ticket.confidence,
+        -float(np.interp(tail, SHARES, results)),
+        -float(results[: round(tail * POINTS)].mean()),
+    )
+
+
+def settlement_density(
+    forecast: Forecast, position: Position, rates: Floats
+) -> tuple[Floats, Floats]:
+    """What the position settles at for these fixings in percent, and the density there."""
+    percent, outcome = in_percent(forecast.run.series), forecast.outcome.kept
+    heights = np.interp(rates / percent, outcome.grid, outcome.heights, 0, 0) / percent
+    return position.settlement(rates), heights * BASIS_POINT / np.abs(position.basis_point(rates))

@@ -1,0 +1,169 @@
+"""A ticket, its strip and a rule's record, in words, as tables and as JSON."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.desk.contract import Contract
+from forecaster.analysis.desk.conventions import named_in
+from forecaster.analysis.desk.pricing import Pricing, is_other_tenor
+from forecaster.analysis.desk.strip import Rung
+from forecaster.analysis.desk.ticket import Ticket
+from forecaster.analysis.desk.valuation import Position, Valuation, check_quote
+from forecaster.analysis.forecast import Forecast
+from forecaster.errors import ForecasterError
+from forecaster.report import track
+from forecaster.report.figures import day, plain
+
+NONE = "\N{EN DASH}"
+
+
+def money(amount: float, signed: bool = False) -> str:
+    return f"{amount:{'+' * signed}z,.0f}"
+
+
+def points(difference: float) -> str:
+    return f"{difference:+z.1f}\N{NO-BREAK SPACE}bp"
+
+
+def quoted(contract: Contract, rate: float) -> str:
+    """As the market writes it: a rate, or a future's price."""
+    unit = "" if contract.instrument == "future" else "\N{NO-BREAK SPACE}%"
+    return f"{contract.rate_of(rate):z.3f}{unit}"
+
+
+def title(contract: Contract) -> str:
+    return f"{contract.convention.name} {contract.term} {contract.instrument}"
+
+
+def dates(contract: Contract) -> str:
+    fixing = "Last fixing" if contract.is_compounded else "Fixing"
+    return (
+        f"Traded {day(contract.trade_date)} · {fixing} {day(contract.fixing_date)} · "
+        f"{day(contract.start_date)} to {day(contract.end_date)}, {contract.days} days, "
+        f"ACT/{contract.convention.basis} · Paid {day(contract.payment_date)}"
+    )
+
+
+def mismatch(pricing: Pricing) -> list[str]:
+    """Nothing, unless the series' name shows that it is another rate than the contract's."""
+    series, contract = pricing.series, pricing.contract
+    named, index = named_in(series), contract.convention.name
+    if not is_other_tenor(series, contract) and (not named or named.name == index):
+        return []
+    rate = "the overnight rate" if contract.is_compounded else f"a {contract.days}-day rate"
+    return [f"Wrong rate: this contract fixes at {rate} of {index}, not at {series.name}."]
+
+
+def caveats(pricing: Pricing, valuation: Valuation, backtest: Backtest | None = None) -> list[str]:
+    """What must be said before the edge. The backtest is one of the pricing's settings."""
+    found = mismatch(pricing)
+    if valuation.is_within_uncertainty:
+        low, high = valuation.model_range
+        found.append(
+            "No clear edge: the quote is within the model's own uncertainty, "
+            f"{low:z.3f} to {high:z.3f}\N{NO-BREAK SPACE}%."
+        )
+    if not backtest or not backtest.has_market:
+        return [*found, "Not backtested against the forward."]
+    forward, adjusted = track.against_market(backtest)
+    if forward.answer != "yes":
+        found.append(f"The backtest shows no skill over the forward ({forward.detail}).")
+    elif adjusted.answer != "yes":
+        found.append("The backtest beat the forward, but not the forward plus its mean error.")
+    return found
+
+
+def verdict(valuation: Valuation) -> str:
+    position, edge = valuation.position, valuation.edge
+    is_cheap, contract = (edge > 0) == (position.side == "buy"), position.contract
+    quote = f"At {quoted(contract, position.strike)} the quote"
+    if abs(edge) < 0.05:
+        return f"{quote} is at the model's rate."
+    return (
+        f"{quote} is {abs(edge):.1f}\N{NO-BREAK SPACE}bp {'cheap' if is_cheap else 'rich'} to the "
+        f"model, which {'favours' if edge > 0 else 'is against'} {position.side}ing."
+    )
+
+
+def basis(pricing: Pricing, forecast: Forecast) -> str:
+    """What the density is of."""
+    run, contract = forecast.run, pricing.contract
+    what = f"{run.series.name} on {day(contract.fixing_date)}"
+    if contract.is_compounded:
+        fixed = 1 - run.fits.training.rows.share
+        what = f"{run.series.name} compounded" + f", {100 * fixed:.0f} % fixed" * (fixed > 0)
+    target = run.fits.training.settings.target
+    return f"{what}, as of {day(pricing.as_of)}, by its {target}"
+
+
+def strip_table(rungs: Iterable[Rung], as_text: bool = True) -> Iterator[list[object]]:
+    """In percent, and the model less the market in basis points."""
+    yield ["Term", "Fixing", "Market", "From", "Model", "Diff., bp", "5 %", "95 %", "Target"]
+
+    def shown(number: float | None, form: str = "z.3f") -> object:
+        return number if not as_text else NONE if number is None else format(number, form)
+
+    for rung in rungs:
+        pricing, market, rate = rung.pricing, rung.market, rung.rate
+        fixing = pricing and pricing.contract.fixing_date
+        source = "implied" if pricing and pricing.is_implied else "data"
+        source = "" if market is None else source if rung.leg.quote is None else "typed"
+        apart = None if market is None or rate is None else 100 * (rate - market)
+        ends = rung.quantiles[::4] or (None, None)
+        yield [
+            *(rung.leg.term, (day(fixing) if fixing else NONE) if as_text else fixing),
+            *(shown(market), source, shown(rate), shown(apart, "+z.1f"), *map(shown, ends)),
+            rung.target,
+        ]
+
+
+def contract_record(contract: Contract) -> dict[str, Any]:
+    days = ("trade_date", "fixing_date", "start_date", "end_date", "payment_date")
+    return {
+        "index": contract.convention.name,
+        "term": contract.term,
+        "instrument": contract.instrument,
+        **{name: plain(getattr(contract, name)) for name in days},
+        "days": contract.days,
+    }
+
+
+def settlement_record(
+    contract: Contract, ticket: Ticket, strike: float | None, fixing: float | None
+) -> dict[str, Any]:
+    """Without a forecast: the dates, and as much of the money as the given rates settle."""
+    found = contract_record(contract)
+    if strike is None and fixing is not None:
+        raise ForecasterError("A settlement needs the strike too.", "strike")
+    if strike is None:
+        return found
+    position = Position(contract, ticket.side, ticket.notional, contract.rate_of(strike))
+    found["basis_point_value"] = abs(position.basis_point(position.strike))
+    if fixing is None:
+        return found
+    if contract.instrument == "future":
+        check_quote(position, fixing)
+    return found | {"settlement": position.settlement(fixing)}
+
+
+def valuation_record(
+    pricing: Pricing, valuation: Valuation, backtest: Backtest | None = None
+) -> dict[str, Any]:
+    position = valuation.position
+    figures = {name: plain(each) for name, each in asdict(valuation).items() if name != "position"}
+    return {
+        **contract_record(pricing.contract),
+        "series": pricing.series.name,
+        "as_of": plain(pricing.as_of),
+        "side": position.side,
+        "notional": position.notional,
+        "strike": pricing.contract.rate_of(position.strike),
+        "forward": pricing.forward,
+        "forward_is_implied": pricing.forward is not None and pricing.is_implied,
+        "edge": valuation.edge,
+        **figures,
+        "caveats": caveats(pricing, valuation, backtest),
+        "verdict": verdict(valuation),
+    }
