@@ -170,4 +170,4 @@ def record(
         return forecast_record(result, members, ribs_of(result.run) if fan else None)
     if isinstance(result, Search):
         return track.search_record(result)
-    return track.backtest_record(result, _take(Rule, {"threshold": edge, "spread": bid_offer}))
+    return track.backtest_record(result, _take(Rule, {"edge": edge, "bid_offer": bid_offer}))

@@ -153,7 +153,7 @@ class Settings(Checked):
         "Index",
         IndexName(),
         "Whose conventions date a contract, such as EURIBOR or SOFR.",
-        unset="the series' name",
+        unset="by the series",
     )
     lagged: str | None = _advanced(
         None,
@@ -245,7 +245,10 @@ class Settings(Checked):
     def changed(self, name: str, value: Any) -> "Settings":
         """Another preset brings all its own values. Setting one of those again is no override."""
         leaves_gap = name == "target" and value != "gap"
-        new = replace(replace(self, market=()) if leaves_gap else self, **{name: value})
+        old = replace(self, market=()) if leaves_gap else self
+        if name == "market" and value:
+            old = replace(self, target="gap")
+        new = replace(old, **{name: value})
         if name == "lags" and new.lags:
             return replace(new, network=(len(new.lags), *new.network[1:]))
         if name == "network" and new.lags and len(new.lags) != new.network[0]:

@@ -59,7 +59,7 @@ def backtest(
         figures = Figures.as_in_file(done.scores["kept"].rmse)
         click.echo("\n" + aligned(zip(*track.score_table(done, figures), strict=True)))
         if done.has_market:
-            terms = f"Trading on an edge above {rule.threshold:g} bp, {rule.spread:g} bp wide:"
+            terms = f"Trading on an edge above {rule.edge:g} bp, {rule.bid_offer:g} bp wide:"
             click.echo("\n" + textwrap.fill(f"{terms} {found['rule']['verdict']}", 100))
     if out:
         try:

@@ -41,8 +41,8 @@ class Calendar:
             week = self._business(origin, 2 * span + 30)
             start = np.datetime64(origin, "D")
             if steps > 0:
-                return _day(np.busday_offset(start, steps, "backward", busdaycal=week))
-            return _day(np.busday_offset(start, steps, "forward", busdaycal=week))
+                return day_of(np.busday_offset(start, steps, "backward", busdaycal=week))
+            return day_of(np.busday_offset(start, steps, "forward", busdaycal=week))
         if self.days:
             return origin + timedelta(steps * self.days)
         due = _months_later(origin, steps * self.months, self.day_of_month)
@@ -156,9 +156,9 @@ def _months_later(origin: date, months: int, day: int) -> date:
 def _rolled(due: date, week: np.busdaycalendar, modified: bool = True) -> date:
     """The next open day; if `modified`, the previous one where the next is in another month."""
     if modified:
-        return _day(np.busday_offset(due, 0, "modifiedfollowing", busdaycal=week))
-    return _day(np.busday_offset(due, 0, "following", busdaycal=week))
+        return day_of(np.busday_offset(due, 0, "modifiedfollowing", busdaycal=week))
+    return day_of(np.busday_offset(due, 0, "following", busdaycal=week))
 
 
-def _day(value: np.datetime64) -> date:
+def day_of(value: np.datetime64) -> date:
     return date.fromisoformat(str(value))

@@ -87,6 +87,18 @@ def verdict(valuation: Valuation) -> str:
     )
 
 
+def stand_in(pricing: Pricing) -> str:
+    return f"It is the {'implied' if pricing.is_implied else 'quoted'} forward."
+
+
+def settled(pricing: Pricing, position: Position | None, fixing: float | None) -> str:
+    """The fixing is in percent."""
+    if fixing is None:
+        return f"It fixed on {day(pricing.contract.fixing_date)}, and the data lacks that rate."
+    amount = f", for {money(position.settlement(fixing), signed=True)}" if position else ""
+    return f"It fixed at {quoted(pricing.contract, fixing)}{amount}."
+
+
 def basis(pricing: Pricing, forecast: Forecast) -> str:
     """What the density is of."""
     run, contract = forecast.run, pricing.contract
@@ -95,7 +107,7 @@ def basis(pricing: Pricing, forecast: Forecast) -> str:
         fixed = 1 - run.fits.training.rows.share
         what = f"{run.series.name} compounded" + f", {100 * fixed:.0f} % fixed" * (fixed > 0)
     target = run.fits.training.settings.target
-    return f"{what}, as of {day(pricing.as_of)}, by its {target}"
+    return f"Priced on {what}, as of {day(pricing.as_of)} · Target: {target}"
 
 
 def strip_table(rungs: Iterable[Rung], as_text: bool = True) -> Iterator[list[object]]:

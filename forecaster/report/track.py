@@ -66,7 +66,7 @@ def rule_verdict(backtest: Backtest, rule: Rule) -> str:
     trades, plain_rule = trades_of(backtest, rule), trades_of(backtest, rule, "adjusted")
     label = "Hypothetical, as nobody quoted these implied forwards. " * trades.is_hypothetical
     if trades.hit_rate is None:
-        return f"{label}The edge never passed {rule.threshold:g} bp, so there was no trade."
+        return f"{label}The edge never passed {rule.edge:g} bp, so there was no trade."
     p = _p(trades.p) if backtest.independent >= ENOUGH_FOR_GAINS else TOO_FEW
     return (
         f"{label}{counted(trades.count, 'trade')}, hit rate {100 * trades.hit_rate:.0f} %, result "

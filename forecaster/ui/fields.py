@@ -1,6 +1,8 @@
 """What the forms of all pages share."""
 
-from PySide6.QtCore import Qt
+from contextlib import suppress
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -12,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from forecaster.analysis.desk.conventions import conventions
+from forecaster.errors import ForecasterError
 from forecaster.ui.text import Label, tooltip
 
 LABEL_WIDTH = 84
@@ -34,6 +38,28 @@ class Picker(QComboBox):
             self.addItems(items)
             self.view().setMinimumWidth(min(700, self.view().sizeHintForColumn(0) + 24))
         self.setCurrentIndex(current)
+
+
+class IndexPicker(Picker):
+    """Its first item leaves the index to the series' name."""
+
+    picked = Signal(object)
+
+    def __init__(self, unset: str) -> None:
+        super().__init__()
+        self._unset = unset
+        self.activated.connect(lambda at: self.picked.emit(self.itemText(at) if at else None))
+
+    def show_index(self, index: str | None) -> None:
+        names = [index] if index else []
+        with suppress(ForecasterError):  # whatever needs the index says what is wrong
+            names = list(dict.fromkeys([*conventions(), *names]))
+        self.show_items([self._unset, *names], names.index(index) + 1 if index else 0)
+
+    def showPopup(self) -> None:
+        """The user may have defined another since."""
+        self.show_index(self.currentText() if self.currentIndex() > 0 else None)
+        super().showPopup()
 
 
 class Rows(QFormLayout):

@@ -10,6 +10,7 @@ from forecaster.analysis.desk.compounding import compounded
 from forecaster.analysis.desk.conventions import Convention
 from forecaster.analysis.desk.schedule import schedule
 from forecaster.analysis.desk.terms import Future, NextFuture, Term
+from forecaster.data.calendar import day_of
 from forecaster.data.series import IN_PERCENT, Series
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats
@@ -61,7 +62,7 @@ class Contract:
 
 def contract_for(convention: Convention, term: Term, trade_date: date) -> Contract:
     dates = schedule(convention, term, np.array([trade_date], "M8[D]"))
-    fixing, start, end = (each.item() for each in (dates.fixing, dates.start, dates.end))
+    fixing, start, end = (day_of(each[0]) for each in (dates.fixing, dates.start, dates.end))
     instrument: Literal["FRA", "OIS", "future"] = "OIS" if convention.overnight else "FRA"
     if isinstance(term, Future | NextFuture):
         instrument = "future"

@@ -89,7 +89,10 @@ def _parsed(own: str) -> dict[str, Convention]:
     for name, table in tomllib.loads(own).items():
         if not isinstance(table, dict):
             raise ValueError(f"{name} must stand under an index's name, such as [EURIBOR]")
-        tables[name.upper()] = tables.get(name.upper(), {}) | table
+        shipped = tables.get(name.upper(), {})
+        tables[name.upper()] = shipped | table
+        if isinstance(table.get("holidays"), list):
+            tables[name.upper()]["holidays"] = shipped.get("holidays", []) + table["holidays"]
     return {name: _checked(name, table) for name, table in tables.items()}
 
 

@@ -12,6 +12,7 @@ from forecaster.analysis.desk.schedule import Dates, Schedule, schedule
 from forecaster.analysis.desk.terms import Months, NextFuture, term_in
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
+from forecaster.data.calendar import day_of
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats, Indices
@@ -76,7 +77,9 @@ def forward_for(
 
 
 def _next_fixing(contract: Contract, as_of: np.datetime64) -> date:
-    return np.busday_offset(as_of, 1, "preceding", busdaycal=contract.convention.fixing_days).item()
+    return day_of(
+        np.busday_offset(as_of, 1, "preceding", busdaycal=contract.convention.fixing_days)
+    )
 
 
 def _rolls(contract: Contract) -> bool:

@@ -77,7 +77,7 @@ class Ticket(Checked):
         "Index",
         IndexName(),
         "Whose conventions date the contract; an overnight index is compounded over its period.",
-        unset="the series'",
+        unset="by the series",
     )
     term: str = setting(
         "3x6",
@@ -142,17 +142,15 @@ class Ticket(Checked):
 
 @dataclass(frozen=True)
 class Rule(Checked):
-    threshold: float = setting(
+    edge: float = setting(
         5.0,
         "Edge, bp",
         Number(0, 1000),
         "Trade when the model's edge over the bid or offer is above this many basis points.",
-        option="edge",
     )
-    spread: float = setting(
+    bid_offer: float = setting(
         2.0,
         "Spread, bp",
         Number(0, 1000),
         "From bid to offer, in basis points about the forward; each trade pays half of it.",
-        option="bid-offer",
     )

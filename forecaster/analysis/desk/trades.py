@@ -49,9 +49,9 @@ def trades_of(backtest: Backtest, rule: Rule, model: str = "kept") -> Trades:
     forward, expected = (
         np.array([step.means[each] for step in backtest.scored]) for each in ("forward", model)
     )
-    edge, cost = points * (expected - forward), rule.spread / 2
+    edge, cost = points * (expected - forward), rule.bid_offer / 2
     is_fitted = np.array([not step.stood_still for step in backtest.scored])
-    sides = np.sign(edge) * (np.abs(edge) - cost > rule.threshold) * is_fitted
+    sides = np.sign(edge) * (np.abs(edge) - cost > rule.edge) * is_fitted
     results = sides * points * (backtest.actual - forward) - np.abs(sides) * cost
     is_implied = backtest.settings.expectation == "deposits"
     return Trades(sides, results, p_value(results, backtest.overlap), is_implied)

@@ -1,5 +1,7 @@
 """The Backtest page: the verdict, then the evidence."""
 
+from itertools import zip_longest
+
 from PySide6.QtWidgets import QGridLayout
 
 from forecaster.analysis.backtest import Backtest
@@ -8,6 +10,7 @@ from forecaster.analysis.plans import Plan
 from forecaster.report import track
 from forecaster.report.figures import Figures
 from forecaster.ui.backtest.plots import BandsPlot, CoveragePlot, GainPlot, RanksPlot
+from forecaster.ui.backtest.rule import RulePanel
 from forecaster.ui.controller import Controller
 from forecaster.ui.splitter import splitter
 from forecaster.ui.study import StudyPage
@@ -32,7 +35,7 @@ class BacktestPage(StudyPage[Backtest]):
         super().__init__(controller, "backtest", Plan, controller.engine.backtest, ABOUT)
         self.title, self.caveats = Line(scale=1.2, bold=True), Label(role="warning", wrap=True)
         self.verdict = [
-            (Label(role="muted"), Label(bold=True), Line(role="muted")) for _ in range(4)
+            (Label(role="muted"), Label(bold=True), Line(role="muted")) for _ in range(6)
         ]
         self.bands, self.table = BandsPlot(), FigureTable("Scores", HELPS)
         self.plots = (self.bands, GainPlot(), CoveragePlot(), RanksPlot())
@@ -43,14 +46,23 @@ class BacktestPage(StudyPage[Backtest]):
         for row, parts in enumerate(self.verdict):
             for column, part in enumerate(parts):
                 grid.addWidget(part, row, column)
-        self.table.setFixedHeight(5 * self.table.verticalHeader().defaultSectionSize() + 12)
+        self.rule = RulePanel()
+        self._panel.column.insertWidget(self._panel.column.count() - 1, self.rule)
+        upper = splitter("outcomes", False, {self.bands: 68, self.rule.plot: 32})
         lower = splitter("evidence", False, dict(zip(self.plots[1:], (48, 26, 26), strict=True)))
         self.body.addWidget(self.title)
         self.body.addLayout(grid)
         self.body.addWidget(self.caveats)
-        self.body.addWidget(splitter("backtest", True, {self.bands: 56, lower: 44}), 1)
+        self.body.addWidget(splitter("backtest", True, {upper: 56, lower: 44}), 1)
         self.body.addWidget(self.table)
         self.bands.origin_picked.connect(self._open)
+        self.rule.live.edited.connect(lambda rule, gesture: controller.edit(gesture, rule=rule))
+        self.rule.live.mistyped.connect(self._show)
+
+    def _show(self) -> None:
+        super()._show()
+        if (document := self.controller.document) and self.isVisible():
+            self.rule.show_rule(None if self.veil.message else self.shown, document.rule)
 
     def show_result(self, result: Backtest, is_finished: bool) -> None:
         if not result.scored:
@@ -59,9 +71,9 @@ class BacktestPage(StudyPage[Backtest]):
         state = "So far" if self.jobs.is_busy else "Stopped early"
         so_far = "" if is_finished else f"{state}, of {len(result.positions):,}: "
         self.title.setText(so_far + track.extent(result))
-        for parts, judgement in zip(self.verdict, track.judgements(result), strict=True):
-            for part, text in zip(parts, judgement, strict=True):
-                part.setText(text)
+        for parts, judgement in zip_longest(self.verdict, track.judgements(result)):
+            for part, text in zip(parts, judgement or ("", "", ""), strict=True):
+                part.say(text)
         document = self.controller.document
         self.caveats.say(" ".join(track.caveats(result, document.search if document else None)))
         for plot in self.plots:
@@ -69,6 +81,8 @@ class BacktestPage(StudyPage[Backtest]):
         self.table.show_rows(
             track.score_table(result, figures), lambda: track.score_table(result, None)
         )
+        lines = self.table.rowCount() + 1
+        self.table.setFixedHeight(lines * self.table.verticalHeader().defaultSectionSize() + 12)
 
     def _open(self, origin: Origin) -> None:
         if self.shown:

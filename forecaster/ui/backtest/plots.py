@@ -20,7 +20,8 @@ RIBBON_GAP = 8  # pixels
 
 
 def _colour(model: str) -> str:
-    return theme().cluster({"kept": 1, "no_change": 2, "linear": 3, "all": 4}[model])
+    ids = {"kept": 1, "no_change": 2, "linear": 3, "all": 4, "adjusted": 5, "forward": 6}
+    return theme().cluster(ids[model])
 
 
 class BandsPlot(TimePlot):
@@ -130,9 +131,11 @@ class GainPlot(TimePlot):
             np.array([time_of(each) for each in self._origins], float),
             backtest.losses("kept"),
         )
-        self._gains = {
-            m: np.cumsum(backtest.losses(m) - ours) for m in ("no_change", "linear", "all")
-        }
+        rivals = (
+            "no_change",
+            *(("forward", "adjusted") if backtest.has_market else ("linear", "all")),
+        )
+        self._gains = {m: np.cumsum(backtest.losses(m) - ours) for m in rivals}
         self._scale = figures.difference_factor
         self.title, self.is_filled = figures.titled("Summed gain", of_differences=True), True
         self.keys = [Key(MODELS[model].lower(), _colour(model)) for model in self._gains]

@@ -1,4 +1,4 @@
-"""Buttons beside the fields for more inputs and for events, and the offer of the next tenor."""
+"""Buttons beside the fields for inputs, the market and events, and the offer of the next tenor."""
 
 from functools import partial
 
@@ -24,9 +24,11 @@ class Extras(QObject):
     def __init__(self, form: QWidget) -> None:
         super().__init__(form)
         self._jobs, self._menu = Jobs(self), QMenu(form)
-        self.buttons = {"inputs": QToolButton(), "events": QToolButton()}
+        self.buttons = {name: QToolButton() for name in ("inputs", "market", "events")}
         for button, about in zip(
-            self.buttons.values(), ("Pick series", "Read dates from a file"), strict=True
+            self.buttons.values(),
+            ("Pick series", "Pick the market's series", "Read dates from a file"),
+            strict=True,
         ):
             button.setText("…")
             button.setToolTip(about)
@@ -34,9 +36,10 @@ class Extras(QObject):
         self.suggestion = QPushButton("Add the next tenor")
         self.suggestion.setProperty("role", "link")
         self.suggestion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.buttons["inputs"].clicked.connect(self._list_series)
+        self.buttons["inputs"].clicked.connect(lambda: self._list_series("inputs"))
+        self.buttons["market"].clicked.connect(lambda: self._list_series("market"))
         self.buttons["events"].clicked.connect(lambda: sources.ask_for_files(form, self._read))
-        self.suggestion.clicked.connect(lambda: self._toggle(self._suggested))
+        self.suggestion.clicked.connect(lambda: self._toggle("inputs", self._suggested))
 
     def show_document(self, document: Document) -> None:
         self._document, longer = document, next_tenor(document.table, document.series)
@@ -48,23 +51,30 @@ class Extras(QObject):
                 f"Add {self._suggested} as an input: the next tenor says where the market looks."
             )
         )
-        self.buttons["inputs"].setEnabled(len(document.table.series) > 1)
+        for setting in ("inputs", "market"):
+            self.buttons[setting].setEnabled(len(document.table.series) > 1)
 
-    def _list_series(self) -> None:
-        document, button = self._document, self.buttons["inputs"]
+    def _listed(self, setting: str) -> dict[str, Input | str]:
+        """By the series' name."""
+        parts = getattr(self._document.settings, setting)
+        return {each.name if isinstance(each, Input) else each: each for each in parts}
+
+    def _list_series(self, setting: str) -> None:
+        document, button = self._document, self.buttons[setting]
         self._menu.clear()
         for series in [s for s in document.table.series if s is not document.series][:MOST_LISTED]:
             action = self._menu.addAction(
-                menu_text(series.name), partial(self._toggle, series.name)
+                menu_text(series.name), partial(self._toggle, setting, series.name)
             )
             action.setCheckable(True)
-            action.setChecked(any(each.name == series.name for each in document.settings.inputs))
+            action.setChecked(series.name in self._listed(setting))
         self._menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
-    def _toggle(self, name: str) -> None:
-        inputs = self._document.settings.inputs
-        others = tuple(each for each in inputs if each.name != name)
-        self.chosen.emit("inputs", others if others != inputs else (*inputs, Input(name)))
+    def _toggle(self, setting: str, name: str) -> None:
+        listed = self._listed(setting)
+        if listed.pop(name, None) is None:
+            listed[name] = name
+        self.chosen.emit(setting, tuple(listed.values()))
 
     def _read(self, files: list[Source]) -> None:
         self._jobs.start(

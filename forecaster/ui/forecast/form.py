@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from forecaster.analysis.kinds import Choice, Flag
-from forecaster.analysis.settings import DECLARED, PRESETS, Settings
+from forecaster.analysis.kinds import Choice, Flag, IndexName
+from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.ui.fields import Picker, Rows, SidePanel
+from forecaster.ui.fields import IndexPicker, Picker, Rows, SidePanel
 from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
@@ -85,6 +85,10 @@ class Form(SidePanel):
 
     def _field(self, name: str) -> QWidget:
         kind = DECLARED[name].kind
+        if isinstance(kind, IndexName):
+            indices = IndexPicker(DECLARED[name].unset)
+            indices.picked.connect(partial(self.choose, name))
+            return indices
         if isinstance(kind, Choice):
             choices = Picker()
             choices.addItems(kind.names)
@@ -145,6 +149,8 @@ class Form(SidePanel):
                 self._document = replace(self._document, settings=settings)
                 if not (network := self.fields["network"]).hasFocus():  # listed lags change it
                     network.setProperty("text", DECLARED["network"].kind.write(settings.network))
+                target = settings.with_preset_values().target  # and a market changes this
+                self.fields["target"].setProperty("currentText", target)
                 self._describe(settings)
                 self.record.show_document(self._document)
             self.settings_edited.emit(settings)
@@ -182,7 +188,9 @@ class Form(SidePanel):
         for name, declared in DECLARED.items():
             field, value = self.fields[name], getattr(full, name)
             field.blockSignals(True)
-            if isinstance(field, QComboBox):
+            if isinstance(field, IndexPicker):
+                field.show_index(value)
+            elif isinstance(field, QComboBox):
                 field.setCurrentText(value)
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)
@@ -202,7 +210,8 @@ class Form(SidePanel):
         self.sketch.show_settings(settings, len(self._document.series.values))
         self.extras.show_document(self._document)
         self.fields["lag_step"].setEnabled(settings.lags is None)
-        usual = PRESETS[settings.preset]
+        self.fields["expectation"].setEnabled(settings.target == "gap")
+        usual = settings.preset_values
         for name, declared in DECLARED.items():  # what an emptied field stands for
             if (value := usual.get(name, getattr(plain, name))) not in (None, ()):
                 self.fields[name].setProperty("placeholderText", declared.kind.write(value))

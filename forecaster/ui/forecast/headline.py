@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from forecaster.analysis.kinds import read_number
 from forecaster.report.figures import chance, counted, on
-from forecaster.report.words import age
+from forecaster.report.words import age, expectation, subject
 from forecaster.ui.forecast.view import View
 from forecaster.ui.text import Label, Line, pass_undo, tooltip
 
@@ -57,9 +57,11 @@ class Headline(QWidget):
 
     def show_run(self, view: View, before: View | None) -> None:
         run, figures = view.forecast.run, view.figures
-        self.title.setText(f"{run.series.name} {on(run.origin.target_date)}")
+        self.title.setText(subject(run))
         start = f"{figures.level(run.last_value)} {on(run.origin.as_of)}"
         parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
+        if market := expectation(run, figures):
+            parts.append(market)
         if came := run.actual:
             when = "" if came.moment == run.origin.target_date else f" {on(came.moment)}"
             parts.append(f"it turned out {figures.level(came.value)}{when}")

@@ -48,6 +48,7 @@ class HistoryPlot(TimePlot, ViewPlot):
         self.keys = [
             Key("50 and 90 % ranges", tint(theme().accent, 0.45), "fill"),
             Key("lags", theme().accent, "dot"),
+            *[Key("forward", theme().cluster(6), "diamond")] * (run.forward is not None),
             *[Key("events", theme().cluster(2), "fill")] * bool(run.settings.events),
             *([Key("what happened", theme().text, "diamond")] if run.actual is not None else []),
             *(
@@ -79,7 +80,9 @@ class HistoryPlot(TimePlot, ViewPlot):
 
     def also_in_view(self) -> Floats:
         """All members' range, so that no selection moves the axis."""
-        return self.shown.figures.factor * self.shown.forecast.run.outcome.quantile([0.02, 0.98])
+        run = self.shown.forecast.run
+        market = [] if run.forward is None else [run.forward]
+        return self.shown.figures.factor * np.append(run.outcome.quantile([0.02, 0.98]), market)
 
     def draw(self, canvas: Canvas) -> None:
         forecast, factor, colours = self.shown.forecast, self.shown.figures.factor, theme()
@@ -107,11 +110,10 @@ class HistoryPlot(TimePlot, ViewPlot):
         for position in origin.position - np.array(run.fits.training.rows.lags):
             x, y = canvas.x(self.times[position]), canvas.y(self.levels[position])
             canvas.mark(x, y, "dot", colours.accent)
+        if run.forward is not None:
+            canvas.mark(due, canvas.y(factor * run.forward), "diamond", colours.cluster(6))
         if actual := run.actual:
-            when, level = (
-                canvas.x(self.times[actual.position]),
-                canvas.y(self.levels[actual.position]),
-            )
+            when, level = canvas.x(self.times[actual.position]), canvas.y(factor * actual.value)
             canvas.mark(when, level, "diamond", colours.text)
 
         held = origin.position if self.gesture is None else self._dragged_to
