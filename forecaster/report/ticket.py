@@ -75,20 +75,18 @@ def caveats(pricing: Pricing, valuation: Valuation, backtest: Backtest | None = 
     return found
 
 
-def verdict(valuation: Valuation) -> str:
+def verdict(pricing: Pricing, valuation: Valuation) -> str:
     position, edge = valuation.position, valuation.edge
     is_cheap, contract = (edge > 0) == (position.side == "buy"), position.contract
-    quote = f"At {quoted(contract, position.strike)} the quote"
+    stand_in = "the implied forward" if pricing.is_implied else "the data's quote"
+    name = stand_in if position.strike == pricing.forward else "the quote"
+    quote = f"At {quoted(contract, position.strike)} {name}"
     if abs(edge) < 0.05:
         return f"{quote} is at the model's rate."
     return (
         f"{quote} is {abs(edge):.1f}\N{NO-BREAK SPACE}bp {'cheap' if is_cheap else 'rich'} to the "
         f"model, which {'favours' if edge > 0 else 'is against'} {position.side}ing."
     )
-
-
-def stand_in(pricing: Pricing) -> str:
-    return f"It is the {'implied' if pricing.is_implied else 'quoted'} forward."
 
 
 def settled(pricing: Pricing, position: Position | None, fixing: float | None) -> str:
@@ -156,6 +154,8 @@ def settlement_record(
     if fixing is None:
         return found
     if contract.instrument == "future":
+        if fixing > 50:
+            raise ForecasterError("Give a future's fixing as a rate, not as a price.", "fixing")
         check_quote(position, fixing)
     return found | {"settlement": position.settlement(fixing)}
 
@@ -177,5 +177,5 @@ def valuation_record(
         "edge": valuation.edge,
         **figures,
         "caveats": caveats(pricing, valuation, backtest),
-        "verdict": verdict(valuation),
+        "verdict": verdict(pricing, valuation),
     }

@@ -67,9 +67,10 @@ def rule_verdict(backtest: Backtest, rule: Rule) -> str:
     label = "Hypothetical, as nobody quoted these implied forwards. " * trades.is_hypothetical
     if trades.hit_rate is None:
         return f"{label}The edge never passed {rule.edge:g} bp, so there was no trade."
+    hits = f"{100 * trades.hit_rate:.0f}\N{NO-BREAK SPACE}%"
     p = _p(trades.p) if backtest.independent >= ENOUGH_FOR_GAINS else TOO_FEW
     return (
-        f"{label}{counted(trades.count, 'trade')}, hit rate {100 * trades.hit_rate:.0f} %, result "
+        f"{label}{counted(trades.count, 'trade')}, hit rate {hits}, result "
         f"{trades.total:+z,.0f} bp ({trades.total / trades.count:+z.1f} a trade, {p}), deepest "
         f"drawdown {trades.drawdown:,.0f} bp. On the forward's mean error alone, the rule made "
         f"{plain_rule.total:+z,.0f} bp."

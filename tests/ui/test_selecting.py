@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
@@ -13,8 +14,11 @@ Modifier = Qt.KeyboardModifier
 
 
 @pytest.fixture(scope="module")
-def library(bills):
-    return forecaster.forecast(bills, preset="paper", as_of="1993-05-21", weight_decay=1e-4)
+def library(bills, sample_file):
+    longer = pd.read_csv(sample_file, index_col=0, parse_dates=True).iloc[:, 2]
+    return forecaster.forecast(
+        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=0.005
+    )
 
 
 def main_branches(library):

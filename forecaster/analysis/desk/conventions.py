@@ -56,14 +56,16 @@ def _business_days(
 
 @cache
 def _holidays(calendar: str) -> Any:
-    """A country or market of the holidays package, with any subdivision and categories."""
+    """A country or market of the holidays package, with any subdivision, categories and end."""
     import holidays
 
-    place, *categories = calendar.split() or [""]
+    name, _, last = calendar.partition(" until ")
+    place, *categories = name.split() or [""]
     code, _, subdivision = place.partition("-")
     try:
+        years = range(YEARS[0], min(int(last or YEARS[-1]), YEARS[-1]) + 1)
         found = holidays.country_holidays(
-            code, subdivision or None, YEARS, categories=categories or None
+            code, subdivision or None, years, categories=categories or None
         )
     except (NotImplementedError, ValueError, TypeError):
         message = f'The holidays package has no calendar "{calendar}". Correct it in {own_file()}.'
@@ -91,8 +93,9 @@ def _parsed(own: str) -> dict[str, Convention]:
             raise ValueError(f"{name} must stand under an index's name, such as [EURIBOR]")
         shipped = tables.get(name.upper(), {})
         tables[name.upper()] = shipped | table
-        if isinstance(table.get("holidays"), list):
-            tables[name.upper()]["holidays"] = shipped.get("holidays", []) + table["holidays"]
+        for key in ("holidays", "open_days"):  # these add to what is shipped
+            if isinstance(table.get(key), list):
+                tables[name.upper()][key] = shipped.get(key, []) + table[key]
     return {name: _checked(name, table) for name, table in tables.items()}
 
 

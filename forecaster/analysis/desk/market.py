@@ -34,7 +34,10 @@ def forwards(
         own = 0 if convention.overnight else months_of(series) or _months_long(dates)
         curve = {own: series} | _curve(series, columns or other_tenors(table, series), term)
         rates = {months: _percent_on(trades, curve[months], series) for months in sorted(curve)}
-        percent = _implied(rates, convention, term, dates)
+        current = {months: each for months, each in rates.items() if np.isfinite(each[-1])}
+        percent = _implied(current, convention, term, dates)
+        if np.isnan(percent[-1]):  # all tenors may still show when there last was a forward
+            percent = _implied(rates, convention, term, dates)
     elif len(columns) != 1:
         message = f"Name one series as the market: the one with the {settings.expectation}."
         raise ForecasterError(message, "market")
@@ -101,8 +104,7 @@ def _curve(series: Series, columns: list[Series], term: Term) -> dict[float, Ser
 def _implied(
     rates: dict[float, Floats], convention: Convention, term: Term, dates: Schedule
 ) -> Floats:
-    """From the tenors that are quoted on the last trade date."""
-    rates = {months: each for months, each in rates.items() if np.isfinite(each[-1])}
+    """`rates` are by months, in order."""
     near_days, far_days = ((day - dates.spot).astype(float) for day in (dates.start, dates.end))
     near, far = near_days / MONTH, far_days / MONTH
     if isinstance(term, Months):

@@ -52,7 +52,7 @@ class Summary(QWidget):
         self.addAction(copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def show_valuation(self, valuation: Valuation, caveats: list[str], aside: str) -> None:
+    def show_valuation(self, valuation: Valuation, caveats: list[str], verdict: str) -> None:
         texts = [
             words.quoted(valuation.position.contract, valuation.rate),
             words.points(valuation.edge),
@@ -62,7 +62,7 @@ class Summary(QWidget):
             words.money(valuation.value_at_risk),
             words.money(valuation.expected_shortfall),
         ]
-        self._show(caveats, f"{words.verdict(valuation)} {aside}".strip(), texts)
+        self._show(caveats, verdict, texts)
 
     def show_words(self, caveats: list[str], text: str) -> None:
         self._show(caveats, text, [words.NONE] * len(HELPS))

@@ -14,6 +14,7 @@ from forecaster.analysis.forecast import Forecast
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
 from forecaster.report import ticket as words
+from forecaster.report.words import warnings
 from forecaster.ui.controller import Controller
 from forecaster.ui.desk.form import TicketForm
 from forecaster.ui.desk.plots import ProfitPlot, StripPlot
@@ -38,7 +39,7 @@ class TicketSection(QWidget):
         self._strip_shown: object = None
         self.form, self.summary = TicketForm(), Summary()
         self.title, self.dates = Line(scale=1.35, bold=True), Line(role="muted")
-        self.basis, self.strip_problem = Line(role="muted"), Line(role="warning")
+        self.basis, self.notices = Line(role="muted"), Line(role="warning")
         self.profit, self.strip_plot, self.table = ProfitPlot(), StripPlot(), StripTable()
         self.example = button("Open the worked example", "A 3x6 on the sample, on 21 May 1993.")
         self.gap = button("Forecast the gap", "Make the gap to the market's rate the target.")
@@ -68,7 +69,7 @@ class TicketSection(QWidget):
         for action in (self.example, self.gap, self.backtest, self.clusters):
             top.addWidget(action)
         self.title.setFixedHeight(self.clusters.sizeHint().height() + 2)
-        for line in (self.title, self.dates, self.basis, self.strip_problem):
+        for line in (self.title, self.dates, self.basis, self.notices):
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         body = QVBoxLayout()
         body.setContentsMargins(4, 8, 10, 2)
@@ -79,7 +80,7 @@ class TicketSection(QWidget):
         body.addWidget(splitter("ticket", False, {self.profit: 56, self.strip_plot: 44}), 1)
         body.addSpacing(GAP // 2)
         body.addWidget(self.table)
-        body.addWidget(self.strip_problem)
+        body.addWidget(self.notices)
         page = QHBoxLayout(self)
         page.setContentsMargins(0, 0, 0, 0)
         page.setSpacing(0)
@@ -130,12 +131,12 @@ class TicketSection(QWidget):
         else:
             valuation = value(self._forecast, pricing, ticket)
             record = document.record if self._forecast is document.forecast else None
-            aside = [
-                words.stand_in(pricing) if ticket.quote is None else "",
-                "" if came is None else words.settled(pricing, valuation.position, came),
-            ]
-            caveats = words.caveats(pricing, valuation, record)
-            self.summary.show_valuation(valuation, caveats, " ".join(filter(None, aside)))
+            verdict = words.verdict(pricing, valuation)
+            if came is not None:
+                verdict += f" {words.settled(pricing, valuation.position, came)}"
+            self.summary.show_valuation(
+                valuation, words.caveats(pricing, valuation, record), verdict
+            )
             self.profit.show_valuation(self._forecast, valuation, came)
 
     def _show_words(self, caveats: list[str], text: str) -> None:
@@ -151,6 +152,8 @@ class TicketSection(QWidget):
             whose = "the Forecast page's" if forecast is document.forecast else "a run of its own:"
             kept = f"{forecast.kept_count:,} of {forecast.run.tree.members:,} networks"
             basis = f"{words.basis(pricing, forecast)} · From {whose} {kept}"
+        if pricing and forecast and pricing.series is not document.series:
+            basis = f"The series has another tenor. {basis}"
         self.basis.setText(basis)
         forward = pricing.forward if pricing else None
         usual = words.quoted(pricing.contract, forward) if pricing and forward is not None else ""
@@ -172,7 +175,8 @@ class TicketSection(QWidget):
             self.table.show_strip(rungs)
             self.strip_plot.show_strip(rungs)
         failed = (f"{each.leg.term}: {each.problem}" for each in rungs if each.problem)
-        self.strip_problem.setText(next(failed, "") if self._pricing else "")
+        notices = [*(warnings(self._forecast.run) if self._forecast else ()), *failed]
+        self.notices.setText(" ".join(notices) if self._pricing else "")
 
     def _adopt(self, as_gap: bool = False) -> None:
         """Make the contract's run the Forecast page's."""

@@ -59,13 +59,16 @@ class Headline(QWidget):
         run, figures = view.forecast.run, view.figures
         self.title.setText(subject(run))
         start = f"{figures.level(run.last_value)} {on(run.origin.as_of)}"
-        parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
-        if market := expectation(run, figures):
-            parts.append(market)
+        market = expectation(run, figures)
+        parts = (
+            [start, market] if market else [f"{counted(run.origin.horizon, 'step')} from {start}"]
+        )
         if came := run.actual:
             when = "" if came.moment == run.origin.target_date else f" {on(came.moment)}"
             parts.append(f"it turned out {figures.level(came.value)}{when}")
-        self.basis.setText(" · ".join([*parts, age(run, date.today())]))
+        if not (market and came):  # with both there is no room, and the data's end is far off
+            parts.append(age(run, date.today()))
+        self.basis.setText(" · ".join(parts))
         # Fixed sizes keep a change of selection from laying out the page again.
         widest = max(map(figures.number, run.outcome.interval(0.999)), key=len)
         for figure, text in (

@@ -27,7 +27,7 @@ class HistoryPlot(TimePlot, ViewPlot):
         super().__init__(
             "History",
             "Drag the as-of line to replay the forecast; scroll to zoom. The fan joins direct "
-            "forecasts at several horizons.",
+            "forecasts at several horizons; on the way to a gap's date, they are of the change.",
         )
         self._dragged_to = 0
         self._whole, self._fitted = self.new_line(), self.new_line()

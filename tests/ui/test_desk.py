@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from forecaster.report.ticket import money
+
+
+def go_to(user, name):
+    tabs = user.window.tabs
+    at = [tabs.tabText(index) for index in range(tabs.count())].index(name)
+    user.click(tabs, tabs.tabRect(at).center())
+
+
+def figure(desk, name):
+    return desk.summary.figures[name].text().replace("\N{NO-BREAK SPACE}", " ")
+
+
+@pytest.fixture
+def desk(paper):
+    go_to(paper, "Desk")
+    return paper.window.desk.ticket
+
+
+def test_the_ticket_follows_keystrokes_and_the_selection(paper, desk):
+    fields, outcome = desk.form.fields, paper.forecast.outcome.kept
+    assert "implied forward" in desk.summary.verdict.text()
+    assert "the Forecast page's" in desk.basis.text()
+    paper.type(fields["offer"], "2,4", enter=False)
+    assert figure(desk, "Edge") == f"{100 * (outcome.mean - 2.4):+.1f} bp"
+    assert figure(desk, "Chance of profit") == f"{100 * outcome.chance_above(2.4):.0f} %"
+    assert desk.summary.caveats.text().startswith("No clear edge")
+    assert money(1e6 * (3.08 - 2.4) * 92 / (365 + 0.0308 * 92)) in desk.summary.verdict.text()
+    assert fields["offer"].text() == "2,4"
+
+    QTest.keyClicks(fields["offer"], "x")
+    assert figure(desk, "Edge") == "\N{EN DASH}"
+    assert desk.form.problems["offer"].isVisible()
+    paper.keys("Ctrl+Z")
+    assert paper.controller.document.ticket.offer is None
+    assert not fields["offer"].text()
+    assert not desk.form.problems["offer"].isVisible()
+
+    before = figure(desk, "Model")
+    go_to(paper, "Forecast")
+    merges = paper.forecast.run.tree.linkage
+    node = 100 + int(abs(merges[:, 3] - 20).argmin())  # a branch of about 20 networks
+    paper.click(paper.results.dendrogram, paper.branch(node))
+    go_to(paper, "Desk")
+    assert before != figure(desk, "Model") == f"{paper.forecast.outcome.kept.mean:.3f} %"
+
+
+def test_another_term_gets_its_own_run_and_the_strip_takes_quotes(paper, desk):
+    paper.type(desk.form.fields["strip"], "3x6, 6x9")
+    paper.type(desk.form.fields["term"], "6x9")
+    assert figure(desk, "Model") == "\N{EN DASH}"
+    paper.settle()
+    assert "a run of its own" in desk.basis.text()
+    assert figure(desk, "Model") == f"{desk.table.item(1, 4).text()} %"
+
+    desk.table.setFocus()
+    desk.table.setCurrentCell(1, 2)
+    QTest.keyClick(desk.table, Qt.Key.Key_F2)
+    paper.type(QApplication.focusWidget(), "3,5")
+    paper.wait(lambda: desk.table.item(1, 3).text() == "typed")
+    assert desk.form.fields["strip"].text() == "3x6, 6x9=3.5"
+
+    shown = figure(desk, "Model")
+    paper.click(desk.clusters)
+    assert paper.page.isVisible()
+    assert paper.page.is_current
+    assert str(paper.forecast.run.origin.target_date) == "1993-11-22"
+    assert shown == f"{paper.forecast.outcome.kept.mean:.3f} %"
+
+
+def test_the_backtest_reaches_the_ticket_and_has_a_rule(paper, desk):
+    page = paper.window.backtest
+    paper.type(paper.form.fields["replicates"], "10")
+    paper.wait_for_forecast()
+    paper.type(page.fields["every"], "500", enter=False)
+    assert desk.summary.caveats.text() == "Not backtested against the forward."
+    paper.click(desk.backtest)
+    paper.settle()
+    assert page.table.rowCount() == 6
+    assert page.rule.text.text().startswith("Hypothetical")
+    paper.type(page.rule.live.fields["edge"], "900")
+    assert "no trade" in page.rule.text.text()
+    go_to(paper, "Desk")
+    assert "no skill over the forward" in desk.summary.caveats.text()
+
+
+def test_data_without_a_contract_offers_the_worked_example(user):
+    user.open_example(2)
+    go_to(user, "Desk")
+    desk = user.window.desk.ticket
+    assert "no dates" in desk.summary.caveats.text()
+    user.click(desk.example)
+    user.wait_for_forecast()
+    assert desk.isVisible()
+    assert desk.title.text() == "TREASURY 3x6 FRA"
