@@ -91,7 +91,8 @@ def term_of(series: Series, settings: Settings) -> Term | None:
         start = int(tenor[:-1]) * (12 if tenor[-1] == "Y" else 1)
         term = term_in(Months(start, start + (round(months_of(series) or 0) or 3)))
     if not term:
-        raise ForecasterError(f"The gap is that of a contract. Give {ADVICE}.", "horizon")
+        message = f"The gap is that of a contract. Give {ADVICE}. Or use another target."
+        raise ForecasterError(message, "horizon")
     return term
 
 

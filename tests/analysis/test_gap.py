@@ -125,7 +125,7 @@ def test_units_do_not_matter(yields):
     [
         ({"target": "gap"}, "market"),
         ({"market": 2, "horizon": 63}, "horizon"),
-        ({"market": 2, "horizon": "9x12"}, "market"),
+        ({"market": 2, "horizon": "9x12"}, "horizon"),
         ({"market": 2, "index": "NOSUCH"}, "index"),
         ({"market": 2, "expectation": "futures"}, "horizon"),
         ({"market": 2, "expectation": "futures", "horizon": "3x6"}, "expectation"),

@@ -14,6 +14,7 @@ from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
 from forecaster.data.calendar import day_of
 from forecaster.data.series import Series, Table
+from forecaster.data.tenors import other_tenors
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats, Indices
 
@@ -136,8 +137,7 @@ def _quoted(
         message = f"The market has no value on {trades[-1]}. Use {quoted[-1]} as the as-of date."
         raise ForecasterError(message, "as_of")
     source = "deposit rates at both ends of" if is_implied else f"{settings.expectation} for"
-    raise ForecasterError(
-        f"The gap needs {source} the {contract.term} on {trades[-1]}. Name the market's series, or "
-        "use another term or date.",
-        "market",
-    )
+    needs = f"The gap needs {source} the {contract.term} on {trades[-1]}."
+    if settings.market or (is_implied and other_tenors(table, series)):
+        raise ForecasterError(f"{needs} Use another term, or another target.", "horizon")
+    raise ForecasterError(f"{needs} Name the market's series.", "market")
