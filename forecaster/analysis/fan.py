@@ -1,14 +1,19 @@
 """Direct forecasts on the way to the horizon, and at the coming month or quarter ends."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
+from forecaster.analysis.desk.pricing import pricing_for
+from forecaster.analysis.desk.terms import Months, term_in
+from forecaster.analysis.desk.ticket import Ticket
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.rib import Rib
 from forecaster.analysis.run import Run, run
 from forecaster.analysis.scores import LEVELS
+from forecaster.analysis.settings import Settings
 from forecaster.analysis.workers import Workers
 from forecaster.data.calendar import calendar_of
 from forecaster.errors import ForecasterError
@@ -35,27 +40,46 @@ def period_ends(main: Run) -> dict[int, str]:
     return dict.fromkeys([each for each in steps if each > 0][:count], name)
 
 
+def _horizons(main: Run) -> list[tuple[Settings, str]]:
+    """Each rib's settings and occasion."""
+    horizon, ends = main.origin.horizon, period_ends(main)
+    on_the_way = {max(1, round(share * horizon)) for share in SHARES}
+    on_the_way = {each for each in on_the_way if all(abs(each - end) > each / 5 for end in ends)}
+    steps = sorted((on_the_way | set(ends)) - {horizon})
+    return [(replace(main.settings, horizon=each), ends.get(each, "")) for each in steps]
+
+
+def _nearer_terms(main: Run) -> list[tuple[Settings, str]]:
+    """A gap has ribs only where the market has a rate."""
+    term = term_in(main.origin.contract and main.origin.contract.term)
+    if not isinstance(term, Months):
+        return []
+    found = []
+    for start in sorted({max(1, round(share * term.start)) for share in SHARES} - {term.start}):
+        nearer = str(Months(start, start + term.end - term.start))
+        with suppress(ForecasterError):
+            pricing = pricing_for(main.table, main.series, main.settings, Ticket(term=nearer))
+            settings = pricing.settings
+            if settings and settings.target == "gap" and pricing.series is main.series:
+                found.append((settings, nearer))
+    return found
+
+
 def fan(main: Run, workers: Workers | None = None) -> list[Rib]:
     """In order of horizon, without the main one. Each has its own automatic selection.
 
-    The market has no rate for these dates, so beside a gap they forecast the change. A compounded
-    rate belongs to its period alone, and has none.
+    A compounded rate belongs to its period alone, and has none.
     """
     if main.origin.is_compounded:
         return []
-    plain = main.settings
-    if plain.target == "gap":
-        plain = replace(plain, target="change", market=())
-    horizon, ends, ribs = main.origin.horizon, period_ends(main), []
-    on_the_way = {max(1, round(share * horizon)) for share in SHARES}
-    on_the_way = {each for each in on_the_way if all(abs(each - end) > each / 5 for end in ends)}
-    for steps in sorted((on_the_way | set(ends)) - {horizon}):
-        replicates = min(main.settings.replicates, REPLICATES)
-        settings = replace(plain, horizon=steps, replicates=replicates)
+    ribs, replicates = [], min(main.settings.replicates, REPLICATES)
+    for settings, occasion in _horizons(main) if main.forward is None else _nearer_terms(main):
         try:
-            done = run(main.series, settings, workers, table=main.table)
+            done = run(
+                main.series, replace(settings, replicates=replicates), workers, table=main.table
+            )
         except ForecasterError:  # a period's end may lie further ahead than the history allows
             continue
         outcome = Forecast(done, done.automatic).outcome.kept
-        ribs.append(Rib(done.origin, outcome.quantile(LEVELS), ends.get(steps, "")))
+        ribs.append(Rib(done.origin, outcome.quantile(LEVELS), occasion))
     return ribs

@@ -20,13 +20,15 @@ class LiveFields(QObject):
 
     def __init__(self, parent: QWidget, holder: Any) -> None:
         super().__init__(parent)
-        self.about, self._value = declared(holder), None
+        self.about = declared(holder)
+        self._value: Any = None
         self.mistakes: dict[str, str] = {}  # by field: why its text cannot be read
         self._gesture = object()
         self.fields = {name: self._field(name) for name in self.about}
 
     def _field(self, name: str) -> QLineEdit | Picker:
-        about, field = self.about[name], None
+        about = self.about[name]
+        field: QLineEdit | Picker
         if isinstance(about.kind, IndexName):
             field = IndexPicker(about.unset)
             field.picked.connect(partial(self.choose, name))
@@ -57,7 +59,7 @@ class LiveFields(QObject):
         self._apply(name, text.strip() or None)
 
     def _apply(self, name: str, value: object) -> None:
-        before: Any = self._value
+        before = self._value
         try:
             self._value = replace(before, **{name: value})
             self.mistakes.pop(name, None)
@@ -78,8 +80,9 @@ class LiveFields(QObject):
         """Take back text that cannot be read."""
         self.mistakes.clear()
         self._end_gesture()
-        for name in self.fields if self._value else ():
-            self._write(name)
+        if self._value:
+            for name in self.fields:
+                self._write(name)
 
     def _write(self, name: str) -> None:
         field, kind, value = self.fields[name], self.about[name].kind, getattr(self._value, name)

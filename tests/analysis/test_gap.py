@@ -189,6 +189,15 @@ def test_a_rules_record(walked):
     assert trades_of(walked, Rule(edge=1000)).hit_rate is None
 
 
+def test_a_gaps_fan_has_the_nearer_terms_that_the_market_spans(yields):
+    def occasions(market):
+        result = forecaster.forecast(yields.iloc[:, 1], market=market, horizon="6x9", **QUICK)
+        return [rib["occasion"] for rib in forecaster.record(result, fan=True)["fan"]]
+
+    assert occasions(yields.iloc[:, 2:4]) == ["4x7", "horizon"]
+    assert occasions(yields.iloc[:, [0, 2, 3]]) == ["1x4", "2x5", "4x7", "horizon"]
+
+
 def test_a_search_keeps_the_gap(yields):
     grid = {"try_lags": 3, "try_steps": 3, "try_units": 1, "origins": 5, "window": 400}
     rates = yields.loc[:"1992"]

@@ -17,7 +17,7 @@ from forecaster.ui.plots.plot import Key, Plot
 from forecaster.ui.theme import blend, theme
 
 TITLE = "Profit and loss"
-SCALES = ((1e9, "billions"), (1e6, "millions"), (1e3, "thousands"), (1, ""))
+SCALES = ((1e9, "billions"), (1e6, "millions"), (1e3, "thousands"), (1.0, ""))
 
 
 class ProfitPlot(Plot):
@@ -29,7 +29,7 @@ class ProfitPlot(Plot):
         )
 
     def clear_valuation(self) -> None:
-        self.is_filled, self.keys = False, []
+        self.is_filled, self.keys, self.title = False, [], TITLE
         self.plotItem.hideAxis("bottom")
         self.repaint_soon()
 
@@ -97,6 +97,7 @@ class StripPlot(Plot):
         self._rungs, colours = rungs, theme()
         levels = [x for each in rungs for x in (*each.quantiles, each.market) if x is not None]
         self.is_filled = bool(levels)
+        self.plotItem.showAxis("left", self.is_filled)
         self.keys = [
             Key("market", colours.cluster(6), "diamond"),
             Key("model", colours.text),

@@ -128,6 +128,10 @@ class TicketSection(QWidget):
         elif not self._forecast:
             waiting = "Press Run to fit" if self.runs.is_stopped else "Fitting"
             self._show_words([], f"{waiting} the networks for this contract's dates…")
+        elif ticket.quote is None and pricing.forward is None:
+            rate = self._forecast.outcome.kept.mean * in_percent(pricing.series)
+            model = f"The model has {words.quoted(pricing.contract, rate)}."
+            self._show_words(words.mismatch(pricing), f"{model} Type a bid and an offer.")
         else:
             valuation = value(self._forecast, pricing, ticket)
             record = document.record if self._forecast is document.forecast else None

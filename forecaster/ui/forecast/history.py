@@ -27,7 +27,7 @@ class HistoryPlot(TimePlot, ViewPlot):
         super().__init__(
             "History",
             "Drag the as-of line to replay the forecast; scroll to zoom. The fan joins direct "
-            "forecasts at several horizons; on the way to a gap's date, they are of the change.",
+            "forecasts at several horizons.",
         )
         self._dragged_to = 0
         self._whole, self._fitted = self.new_line(), self.new_line()
@@ -103,7 +103,7 @@ class HistoryPlot(TimePlot, ViewPlot):
             levels = np.vstack([np.full(99, last), *(canvas.y(factor * r.quantiles) for r in ribs)])
             for low, high in (range_of(levels, coverage) for coverage in COVERAGES):
                 canvas.box(due - 3, low[-1], due + 3, high[-1], tint(colours.accent, 0.45))
-                if self.shown.ribs or origin.horizon == 1:
+                if self.shown.ribs or origin.horizon == 1 or run.forward is not None:
                     fan = np.r_[times, times[::-1]], np.r_[low, high[::-1]]
                     canvas.fill(*fan, tint(colours.accent, 0.16), smooth=True)
             canvas.curve(times, levels[:, 49], colours.accent, dashed=True)
