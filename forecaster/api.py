@@ -12,7 +12,7 @@ from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.declaration import declared
 from forecaster.analysis.desk import strip as strips
 from forecaster.analysis.desk.pricing import Pricing, pricing_for, ticket_contract
-from forecaster.analysis.desk.ticket import QUOTE, Rule, Ticket
+from forecaster.analysis.desk.ticket import CONTRACT_FIELDS, QUOTE, Rule, Ticket
 from forecaster.analysis.desk.valuation import value
 from forecaster.analysis.fan import fan as ribs_of
 from forecaster.analysis.forecast import Forecast
@@ -108,9 +108,9 @@ def fra(
     *, strike: float | None = None, fixing: float | None = None, **terms: Any
 ) -> dict[str, Any]:
     """What `forecaster fra --json` prints. `terms` are its options, such as `index="EURIBOR"`."""
-    typed = _take(Ticket, terms)
-    if terms:
-        raise ForecasterError(f"{next(iter(terms))} is no part of a ticket.")
+    if unknown := [name for name in terms if name not in CONTRACT_FIELDS]:
+        raise ForecasterError(f"{unknown[0]} is none of: {', '.join(CONTRACT_FIELDS)}.")
+    typed = Ticket(**terms)
     try:
         strike, fixing = (None if each is None else QUOTE.read(each) for each in (strike, fixing))
     except ValueError as problem:

@@ -5,12 +5,11 @@ from datetime import date
 
 import click
 
-from forecaster.analysis.desk.ticket import QUOTE, Ticket
+from forecaster.analysis.desk.ticket import CONTRACT_FIELDS, QUOTE, Ticket
 from forecaster.cli.settings import json_option, options_for
 from forecaster.errors import ForecasterError
 from forecaster.report.cells import aligned
 
-DATING = ("index", "term", "side", "notional", "trade_date", "end_date", "holidays", "open_days")
 TITLES = {"basis_point_value": "Value of a basis point"}
 
 
@@ -22,7 +21,7 @@ def _rate(ctx: click.Context, option: click.Parameter, text: str | None) -> floa
 
 
 @click.command()
-@options_for(Ticket, "ticket", DATING, {"index": "required", "trade_date": "today"})
+@options_for(Ticket, "ticket", CONTRACT_FIELDS, {"index": "required", "trade_date": "today"})
 @click.option("--strike", metavar="K", callback=_rate, help="In percent, or a future's price.")
 @click.option(
     "--fixing", metavar="L", callback=_rate, help="The rate, in percent; for an OIS, compounded."

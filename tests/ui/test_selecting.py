@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 from scipy.cluster import hierarchy
 
@@ -54,9 +54,10 @@ def assert_drawn(results, outputs, kernel):
     density = OutcomeDensity(outputs, kernel)
     for level in density.quantile([0.1, 0.25, 0.75, 0.9]):
         edge = np.flatnonzero(pixels[int(canvas.y(level)), : int(canvas.area.right()) - 35]).max()
-        assert edge == pytest.approx(
-            canvas.x(np.interp(level, density.grid, density.heights)), abs=4
-        )
+        # On a steep flank, the edge moves by several pixels within one row.
+        ends = [canvas.values(QPointF(0, int(canvas.y(level)) + side))[1] for side in (0, 1)]
+        reaches = canvas.x(np.interp(ends, density.grid, density.heights))
+        assert reaches.min() - 4 <= edge <= reaches.max() + 4
     low, high = density.interval()
     assert results.headline.range.text().split()[:3] == [f"{low:.2f}", "to", f"{high:.2f}"]
 

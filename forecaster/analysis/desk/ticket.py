@@ -14,6 +14,17 @@ from forecaster.errors import ForecasterError
 MOST_LEGS = 24
 SIZES = {"": 1, "k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "bn": 1e9}
 QUOTE = Number(-50, 150)
+# Those of a ticket that mean something without a forecast.
+CONTRACT_FIELDS = (
+    "index",
+    "term",
+    "side",
+    "notional",
+    "trade_date",
+    "end_date",
+    "holidays",
+    "open_days",
+)
 
 
 class TermName(Kind):
