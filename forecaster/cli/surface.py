@@ -40,7 +40,7 @@ PICTURES = (".png", ".svg")
 )
 @json_option
 @click.option("--grid", "with_grid", is_flag=True, help="Print JSON that also has the surface.")
-@options_for(Settings, "settings", without=SHARED)
+@options_for(Settings, "settings", only=[name for name in OF_FORECASTS if name not in SHARED])
 @threads_option
 def surface(
     read: Reader,

@@ -1,6 +1,7 @@
 import numpy as np
+import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 from scipy.cluster import hierarchy
 
@@ -13,8 +14,11 @@ Modifier = Qt.KeyboardModifier
 
 
 @pytest.fixture(scope="module")
-def library(bills):
-    return forecaster.forecast(bills, preset="paper", as_of="1993-05-21", weight_decay=1e-4)
+def library(bills, sample_file):
+    longer = pd.read_csv(sample_file, index_col=0, parse_dates=True).iloc[:, 2]
+    return forecaster.forecast(
+        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-4
+    )
 
 
 def main_branches(library):
@@ -50,9 +54,10 @@ def assert_drawn(results, outputs, kernel):
     density = OutcomeDensity(outputs, kernel)
     for level in density.quantile([0.1, 0.25, 0.75, 0.9]):
         edge = np.flatnonzero(pixels[int(canvas.y(level)), : int(canvas.area.right()) - 35]).max()
-        assert edge == pytest.approx(
-            canvas.x(np.interp(level, density.grid, density.heights)), abs=4
-        )
+        # On a steep flank, the edge moves by several pixels within one row.
+        ends = [canvas.values(QPointF(0, int(canvas.y(level)) + side))[1] for side in (0, 1)]
+        reaches = canvas.x(np.interp(ends, density.grid, density.heights))
+        assert reaches.min() - 4 <= edge <= reaches.max() + 4
     low, high = density.interval()
     assert results.headline.range.text().split()[:3] == [f"{low:.2f}", "to", f"{high:.2f}"]
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QWidget
 
 from forecaster.analysis.kinds import read_number
 from forecaster.report.figures import chance, counted, on
-from forecaster.report.words import age
+from forecaster.report.words import age, expectation, subject
 from forecaster.ui.forecast.view import View
 from forecaster.ui.text import Label, Line, pass_undo, tooltip
 
@@ -57,13 +57,18 @@ class Headline(QWidget):
 
     def show_run(self, view: View, before: View | None) -> None:
         run, figures = view.forecast.run, view.figures
-        self.title.setText(f"{run.series.name} {on(run.origin.target_date)}")
+        self.title.setText(subject(run))
         start = f"{figures.level(run.last_value)} {on(run.origin.as_of)}"
-        parts = [f"{counted(run.origin.horizon, 'step')} from {start}"]
+        market = expectation(run, figures)
+        parts = (
+            [start, market] if market else [f"{counted(run.origin.horizon, 'step')} from {start}"]
+        )
         if came := run.actual:
             when = "" if came.moment == run.origin.target_date else f" {on(came.moment)}"
             parts.append(f"it turned out {figures.level(came.value)}{when}")
-        self.basis.setText(" · ".join([*parts, age(run, date.today())]))
+        if not (market and came):  # with both there is no room, and the data's end is far off
+            parts.append(age(run, date.today()))
+        self.basis.setText(" · ".join(parts))
         # Fixed sizes keep a change of selection from laying out the page again.
         widest = max(map(figures.number, run.outcome.interval(0.999)), key=len)
         for figure, text in (

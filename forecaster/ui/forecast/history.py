@@ -48,6 +48,7 @@ class HistoryPlot(TimePlot, ViewPlot):
         self.keys = [
             Key("50 and 90 % ranges", tint(theme().accent, 0.45), "fill"),
             Key("lags", theme().accent, "dot"),
+            *[Key("forward", theme().cluster(6), "diamond")] * (run.forward is not None),
             *[Key("events", theme().cluster(2), "fill")] * bool(run.settings.events),
             *([Key("what happened", theme().text, "diamond")] if run.actual is not None else []),
             *(
@@ -79,7 +80,9 @@ class HistoryPlot(TimePlot, ViewPlot):
 
     def also_in_view(self) -> Floats:
         """All members' range, so that no selection moves the axis."""
-        return self.shown.figures.factor * self.shown.forecast.run.outcome.quantile([0.02, 0.98])
+        run = self.shown.forecast.run
+        market = [] if run.forward is None else [run.forward]
+        return self.shown.figures.factor * np.append(run.outcome.quantile([0.02, 0.98]), market)
 
     def draw(self, canvas: Canvas) -> None:
         forecast, factor, colours = self.shown.forecast, self.shown.figures.factor, theme()
@@ -100,18 +103,17 @@ class HistoryPlot(TimePlot, ViewPlot):
             levels = np.vstack([np.full(99, last), *(canvas.y(factor * r.quantiles) for r in ribs)])
             for low, high in (range_of(levels, coverage) for coverage in COVERAGES):
                 canvas.box(due - 3, low[-1], due + 3, high[-1], tint(colours.accent, 0.45))
-                if self.shown.ribs or origin.horizon == 1:
+                if self.shown.ribs or origin.horizon == 1 or run.forward is not None:
                     fan = np.r_[times, times[::-1]], np.r_[low, high[::-1]]
                     canvas.fill(*fan, tint(colours.accent, 0.16), smooth=True)
             canvas.curve(times, levels[:, 49], colours.accent, dashed=True)
         for position in origin.position - np.array(run.fits.training.rows.lags):
             x, y = canvas.x(self.times[position]), canvas.y(self.levels[position])
             canvas.mark(x, y, "dot", colours.accent)
+        if run.forward is not None:
+            canvas.mark(due, canvas.y(factor * run.forward), "diamond", colours.cluster(6))
         if actual := run.actual:
-            when, level = (
-                canvas.x(self.times[actual.position]),
-                canvas.y(self.levels[actual.position]),
-            )
+            when, level = canvas.x(self.times[actual.position]), canvas.y(factor * actual.value)
             canvas.mark(when, level, "diamond", colours.text)
 
         held = origin.position if self.gesture is None else self._dragged_to

@@ -1,0 +1,11 @@
+"""The Python interface, which `import forecaster` gives."""
+
+from forecaster.analysis.forecast import Forecast
+from forecaster.api.desk import fra, strip, ticket
+from forecaster.api.forecasts import backtest, forecast, search
+from forecaster.api.records import record
+from forecaster.api.surfaces import surface
+from forecaster.project.file import open_project, save_project
+from forecaster.report.export import write_report
+
+__all__ = ["Forecast", "backtest", "forecast", "fra", "open_project", "record", "save_project", "search", "strip", "surface", "ticket", "write_report"]

@@ -1,0 +1,85 @@
+"""From keywords and pandas series to checked settings and a table."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from datetime import date
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.declaration import declared
+from forecaster.analysis.desk import strip as strips
+from forecaster.analysis.desk.pricing import Pricing, pricing_for, ticket_contract
+from forecaster.analysis.desk.ticket import CONTRACT_FIELDS, QUOTE, Rule, Ticket
+from forecaster.analysis.desk.valuation import value
+from forecaster.analysis.fan import fan as ribs_of
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.plans import Grid, Plan
+from forecaster.analysis.ranking import Search
+from forecaster.analysis.run import run
+from forecaster.analysis.search import search as compare
+from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.analysis.surface.explore import explore
+from forecaster.analysis.surface.pairings import check_effect
+from forecaster.analysis.surface.results import Exploration
+from forecaster.analysis.surface.task import task_for
+from forecaster.analysis.surface.trial import DATASETS, Trial
+from forecaster.analysis.walk import walk
+from forecaster.analysis.workers import Workers
+from forecaster.data.cases import read_sheet
+from forecaster.data.load import from_pandas
+from forecaster.data.recipe import Source
+from forecaster.data.series import Series, Table
+from forecaster.errors import ForecasterError
+from forecaster.project.file import open_project, save_project
+from forecaster.report import track
+from forecaster.report.export import write_report
+from forecaster.report.record import record as forecast_record
+from forecaster.report.surface.words import record as surface_record
+
+from forecaster.report.ticket import settlement_record, strip_table, valuation_record
+
+
+
+
+Holder = TypeVar("Holder")
+
+
+def take(holder: type[Holder], given: dict[str, Any]) -> Holder:
+    return holder(**{name: given.pop(name) for name in declared(holder) if name in given})
+
+
+def _named(given: dict[str, Any], setting: str) -> list[tuple[Any, Any]]:
+    others = given.pop(setting, None)
+    others = None if isinstance(others, list) and not others else others  # as a record has it
+    if isinstance(others, pd.Series):
+        others = {others.name or setting: others}
+    if not isinstance(others, Mapping | pd.DataFrame | None):
+        message = f"Give the {setting} as a DataFrame, or as a dict of Series."
+        raise ForecasterError(message, setting)
+    return [] if others is None else list(others.items())
+
+
+def prepared(series: "pd.Series[float]", given: dict[str, Any]) -> tuple[Series, Settings, Table]:
+    pairs, market = _named(given, "inputs"), _named(given, "market")
+    settings, own = take(Settings, given), from_pandas(series)
+    if given:
+        raise ForecasterError(
+            f"{next(iter(given))} is no setting. They are: {', '.join(DECLARED)}."
+        )
+    settings = settings.changed("inputs", [name for name, _ in pairs])
+    named = zip(settings.inputs, pairs, strict=True)
+    companions = [replace(from_pandas(each), name=name) for (name, _), (_, each) in named]
+    quotes = [replace(from_pandas(each), name=str(name).strip()) for name, each in market]
+    settings = settings.changed("market", [each.name for each in quotes])
+    distinct: dict[str, Series] = {}
+    for each in (own, *companions, *quotes):
+        first = distinct.setdefault(each.name, each)
+        if not np.array_equal(first.values, each.values):
+            raise ForecasterError(f"Two different series are called {each.name}. Rename one.")
+    return own, settings, Table(tuple(distinct.values()))
+
+
