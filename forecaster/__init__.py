@@ -6,7 +6,20 @@ from typing import TYPE_CHECKING, Any
 from forecaster.errors import ForecasterError
 
 if TYPE_CHECKING:
-    from forecaster.api import Forecast, backtest, forecast, fra, open_project, record, save_project, search, strip, surface, ticket, write_report
+    from forecaster.api import (
+        Forecast,
+        backtest,
+        forecast,
+        fra,
+        open_project,
+        record,
+        save_project,
+        search,
+        strip,
+        surface,
+        ticket,
+        write_report,
+    )
 
 __all__ = [
     "Forecast",

@@ -8,4 +8,17 @@ from forecaster.api.surfaces import surface
 from forecaster.project.file import open_project, save_project
 from forecaster.report.export import write_report
 
-__all__ = ["Forecast", "backtest", "forecast", "fra", "open_project", "record", "save_project", "search", "strip", "surface", "ticket", "write_report"]
+__all__ = [
+    "Forecast",
+    "backtest",
+    "forecast",
+    "fra",
+    "open_project",
+    "record",
+    "save_project",
+    "search",
+    "strip",
+    "surface",
+    "ticket",
+    "write_report",
+]

@@ -7,6 +7,7 @@ import click
 
 from forecaster.cli.backtest import backtest, search
 from forecaster.cli.forecast import forecast
+from forecaster.cli.fra import fra
 from forecaster.cli.inspect import inspect
 from forecaster.cli.report import report
 from forecaster.cli.surface import surface
@@ -56,3 +57,4 @@ main.add_command(backtest)
 main.add_command(search)
 main.add_command(surface)
 main.add_command(report)
+main.add_command(fra)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.desk.ticket import Rule, Ticket
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import for_any_origin
 from forecaster.analysis.ranking import Search
@@ -44,6 +45,8 @@ class Document:
     forecast: Forecast | None = None  # the latest, which may be for other settings
     backtest: Backtest | None = None  # likewise
     search: Search | None = None
+    ticket: Ticket = field(default_factory=Ticket)
+    rule: Rule = field(default_factory=Rule)  # that the backtest's record trades by
     threshold: float | None = None  # of the chance above; None follows the last value
     note: str = ""  # about an example
     reason: str = ""  # the user's, for overruling the automatic selection

@@ -17,6 +17,7 @@ from forecaster.ui.commands import Command, build_menus, colour_icons
 from forecaster.ui.compare.page import ComparePage
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.page import DataPage
+from forecaster.ui.desk.page import DeskPage
 from forecaster.ui.export.dialog import ExportDialog
 from forecaster.ui.forecast.page import ForecastPage
 from forecaster.ui.jobs import Jobs
@@ -57,6 +58,7 @@ class Window(QMainWindow):
         self.search = self.pages["Search"] = SearchPage(controller)
         self.compare = self.pages["Compare"] = ComparePage(controller)
         self.surface = self.pages["Error surface"] = SurfacePage(controller)
+        self.desk = self.pages["Desk"] = DeskPage(controller)
         self.data = self.pages["Data"] = DataPage(controller, loader)
         self._runners = [page for page in self.pages.values() if isinstance(page, Runner)]
         self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._runners)])
@@ -74,7 +76,11 @@ class Window(QMainWindow):
         for study in self.findChildren(StudyPage):
             loader.taken.connect(study.show_plan)
             study.forecast_asked.connect(partial(self.go_to, "Forecast"))
-        self.compare.forecast_asked.connect(partial(self.go_to, "Forecast"))
+        for page in (self.compare, self.desk):
+            page.forecast_asked.connect(partial(self.go_to, "Forecast"))
+        loader.taken.connect(self.desk.clear_plan)
+        self.desk.ticket.backtest_asked.connect(self._show_backtest)
+        self.desk.ticket.example_asked.connect(partial(loader.open_example, EXAMPLES[0].open))
         self.page.results.member_opened.connect(self._show_member)
         self.filing.saved.connect(self._remember)
         self.filing.changed.connect(self.rescue.follow)
@@ -267,7 +273,8 @@ class Window(QMainWindow):
         self.open([Source(str(path))])
 
     def _opened(self, is_listed: bool) -> None:
-        self.go_to("Forecast")
+        if is_listed or not self.desk.isVisible():  # the desk offers an example of its own
+            self.go_to("Forecast")
         self.notes.show_if_any()
         if is_listed:
             self._remember()

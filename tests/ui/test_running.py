@@ -55,15 +55,16 @@ def test_stop_ends_a_run_and_the_old_numbers_stay_grey(paper):
     assert paper.form.fields["replicates"].text() == "100"
 
 
-def test_a_change_during_a_run_supersedes_it(paper, bills):
+def test_a_change_during_a_run_supersedes_it(paper, bills, sample_file):
     shown = []
     paper.controller.changed.connect(lambda: shown.append(paper.forecast.run.tree.members))
     start_long_run(paper)
     paper.type(paper.form.fields["replicates"], "30")
     paper.wait_for_forecast()
 
+    longer = pd.read_csv(sample_file, index_col=0, parse_dates=True).iloc[:, 2]
     expected = forecaster.forecast(
-        bills, preset="paper", as_of="1993-05-21", weight_decay=1e-4, replicates=30
+        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-4, replicates=30
     )
     assert np.array_equal(paper.forecast.run.members.outputs, expected.run.members.outputs)
     assert set(shown) == {100, 30}
@@ -97,7 +98,7 @@ def test_after_a_slow_run_a_change_waits_for_run(paper, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "bad", "advice", "good"),
-    [("network", "10-5", "as in 10-5-1", "10-5-1"), ("horizon", "5Y", "at most", "1M")],
+    [("network", "10-5", "as in 10-5-1", "10-5-1"), ("horizon", "48x51", "at most", "6M")],
 )
 def test_a_problem_stands_beside_its_field_until_it_is_mended(paper, name, bad, advice, good):
     paper.type(paper.form.fields[name], bad)
