@@ -12,6 +12,7 @@ from forecaster.analysis.settings import Settings
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
 from forecaster.cli.work import settings_of
+from forecaster.errors import ForecasterError
 from forecaster.report.cells import aligned, delimited
 
 
