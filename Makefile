@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
+# The installer has an environment of its own, so that no development tool is bundled.
+FREEZER := .venv-installer
 
 # What Qt loads on Debian, and a font for it to draw with.
 QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 \
 	libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core
 TEST_PACKAGES := xvfb xauth
+INSTALLER_PACKAGES := binutils dpkg-dev xz-utils libpython3-dev libwayland-client0 libwayland-cursor0
 ON_DISPLAY := xvfb-run -a -s "-screen 0 2800x1800x24"
 
-.PHONY: run test lint benchmarks pictures qt-packages test-packages
+.PHONY: run test lint benchmarks pictures installer test-installer \
+	qt-packages test-packages installer-packages
 
 run: qt-packages $(READY)
 	$(BIN)/forecaster
@@ -30,15 +34,25 @@ benchmarks: test-packages $(READY)-dev
 pictures: test-packages $(READY)-dev
 	$(ON_DISPLAY) $(BIN)/python -m scripts.pictures
 
+installer: installer-packages $(FREEZER)/installed
+	$(FREEZER)/bin/python -m installer
+
+test-installer: installer-packages $(FREEZER)/installed
+	$(FREEZER)/bin/python -m installer --quick
+	installer/test-tarball dist/*.tar
+
 qt-packages:
 	@sh scripts/debian-packages $(QT_PACKAGES)
 
 test-packages:
 	@sh scripts/debian-packages $(QT_PACKAGES) $(TEST_PACKAGES)
 
-$(BIN)/pip:
+installer-packages:
+	@sh scripts/debian-packages $(QT_PACKAGES) $(INSTALLER_PACKAGES)
+
+$(BIN)/pip $(FREEZER)/bin/pip:
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/debian-packages python3-venv
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/pip=)
 
 $(READY): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
@@ -47,3 +61,7 @@ $(READY): pyproject.toml | $(BIN)/pip
 $(READY)-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[dev]"
 	touch $@ $(READY)
+
+$(FREEZER)/installed: pyproject.toml installer/requirements.txt | $(FREEZER)/bin/pip
+	$(FREEZER)/bin/pip install --quiet --no-compile --editable . --requirement installer/requirements.txt
+	touch $@

@@ -11,9 +11,17 @@ import platformdirs
 
 @cache
 def cache_folder() -> Path:
-    """Named after all sources of this package, as numba misses a change in a called module."""
-    digest = hashlib.sha256(sys.version.encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
+    """Named after all sources of this package, as numba misses a change in a called module.
+
+    The name also has what makes numba compile again, so that a stage marked as compiled is so:
+    the sources' place, and in a frozen build the executable.
+    """
+    package = Path(__file__).parent
+    digest = hashlib.sha256(sys.version.encode() + bytes(package))
+    if getattr(sys, "frozen", False):
+        program = Path(sys.executable).stat()
+        digest.update(f"{program.st_size} {program.st_mtime}".encode())
+    for source in sorted(package.glob("*.py")):
         digest.update(source.read_bytes())
     root = os.environ.get("FORECASTER_CACHE") or platformdirs.user_cache_dir("forecaster")
     return Path(root) / digest.hexdigest()[:16]

@@ -8,6 +8,8 @@ from typing import Literal, get_args
 from forecaster.model.cache import cache_folder
 
 Stage = Literal["forecast", "surface"]  # in the order of need
+# A frozen build has no Python to start, so its main script answers to these itself.
+CHILD_ARGUMENTS = ["-P", "-m", "forecaster.model.warmup"]
 
 
 def _forecast() -> None:
@@ -57,7 +59,7 @@ def compile_in_child() -> "subprocess.Popen[bytes] | None":
     """Compiling holds the GIL for seconds, so a window leaves it to another process."""
     if all(map(is_compiled, get_args(Stage))):
         return None
-    return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.DEVNULL)
+    return subprocess.Popen([sys.executable, *CHILD_ARGUMENTS], stdin=subprocess.DEVNULL)
 
 
 def compile_all() -> None:

@@ -1,0 +1,1 @@
+"""The self-test: the main job and each part that loads late, in an offscreen window."""

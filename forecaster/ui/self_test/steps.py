@@ -1,0 +1,145 @@
+"""The steps. Each works the window, holds the result against a known one, and says what it found.
+
+To add one, write such a function and name it in STEPS. A library that loads late needs one, as
+a frozen build may lack a part of it.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from datetime import date, timedelta
+from zipfile import ZipFile
+
+import numpy as np
+
+import forecaster
+from forecaster.analysis.surface.trial import Trial
+from forecaster.model import warmup
+from forecaster.project.examples import EXAMPLES
+from forecaster.project.file import save_project
+from forecaster.report.export import write_report
+from forecaster.ui.self_test.bench import Bench, expect
+
+TOLERANCE = 0.1  # one standard deviation of the known series' noise
+NAME = "Rendite fünfjähriger Anleihen"
+DAYS = [date(2020, 1, 6) + timedelta(weeks=week) for week in range(200)]
+RATES = np.round(3 + np.random.default_rng(0).normal(0, 0.05, len(DAYS)).cumsum(), 3).tolist()
+
+
+def forecast(bench: Bench) -> str:
+    known = next(each for each in EXAMPLES if "known network" in each.title)
+    bench.window.loader.open_example(known.open)
+    bench.settle()
+    result, truth = bench.document.forecast, bench.document.true_forecast
+    expect(bench.window.page.is_current, "No forecast is shown.")
+    expect(warmup.is_compiled("forecast"), "Compiling in a child failed, so the window froze.")
+    assert result
+    assert truth is not None
+    finding = f"{result.model.kept.mean:.3f}, where the known network gives {truth:.3f}"
+    expect(abs(result.model.kept.mean - truth) < TOLERANCE, finding)
+    return finding
+
+
+def project(bench: Bench) -> str:
+    saved, path = bench.document, bench.folder / "test.forecaster"
+    save_project(saved, path)
+    before, after = saved.forecast, bench.open(path).forecast
+    expect(after is not before, "The project did not open.")
+    assert before
+    assert after
+    is_same = np.array_equal(before.model.kept.outputs, after.model.kept.outputs)
+    expect(is_same, "The project reopened with another forecast.")
+    return f"saved and reopened, with the same {after.kept_count} networks kept"
+
+
+def surface(bench: Bench) -> str:
+    bench.window.controller.edit(trial=Trial(dataset="iris", projection="ica"))
+    bench.window.go_to("Error surface")
+    bench.settle()
+    found = bench.window.surface.training.found
+    assert found, "No surface is shown."
+    variances = np.linalg.eigvalsh(np.cov(found.path.weights[: found.projection.fitted].T))
+    share, most = found.projection.captured, variances[-2:].sum() / variances.sum()
+    finding = f"FastICA's plane holds {share:.1%} of the path, and the best holds {most:.1%}"
+    expect(0 < share <= most + 1e-6, finding)
+    expect(np.isfinite(found.relief.heights).all(), "The surface has holes.")
+    expect(found.path.errors[-1] < found.path.errors[0] / 2, "The network did not learn.")
+    return finding
+
+
+def text(bench: Bench) -> str:
+    rows = [f"{day:%d.%m.%Y};{rate}" for day, rate in zip(DAYS, RATES, strict=True)]
+    content = "\n".join([f"Datum;{NAME}", *rows])
+    (bench.folder / "rates.csv").write_text(content, "cp1252")
+    return _read_back(bench, "rates.csv")
+
+
+def workbook(bench: Bench) -> str:
+    from xlsxwriter import Workbook
+
+    with Workbook(bench.folder / "rates.xlsx", {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Datum", *DAYS])
+        sheet.write_column("B1", [NAME, *RATES])
+    return _read_back(bench, "rates.xlsx")
+
+
+def _read_back(bench: Bench, name: str) -> str:
+    document = bench.open(bench.folder / name)
+    expect(document.title == name, f"{name} did not open.")
+    series = document.series
+    expect(series.name == NAME and series.values.tolist() == RATES, f"{name} was misread.")
+    expect(document.is_current, f"{name} was not forecast.")
+    return f"{len(RATES)} rates read back and forecast"
+
+
+def backtest(bench: Bench) -> str:
+    import pandas as pd
+
+    rates = pd.Series(RATES, pd.to_datetime(DAYS))
+    walked = forecaster.backtest(rates, horizon=1, first=DAYS[-11], every=1, replicates=20)
+    expect(walked.actual.tolist() == RATES[-10:], "The backtest scored other outcomes.")
+    error, still = walked.scores["kept"].mae, np.abs(np.diff(RATES[-11:])).mean()
+    finding = f"a random walk is missed by {error:.3f}, and by {still:.3f} with no change"
+    expect(0.5 < error / still < 1.5, finding)
+    return finding
+
+
+def reports(bench: Bench) -> str:
+    result = bench.document.forecast
+    assert result, "There is no forecast to report."
+    pdf, book, page = (bench.folder / f"report.{kind}" for kind in ("pdf", "xlsx", "html"))
+    for path in (pdf, book, page):
+        write_report(result, path)
+    name = result.run.series.name
+    expect(pdf.read_bytes().startswith(b"%PDF") and b"Roboto" in pdf.read_bytes(), "Bad PDF.")
+    with ZipFile(book) as parts:
+        expect(name in parts.read("xl/sharedStrings.xml").decode(), "Bad workbook.")
+    expect(name in page.read_text("utf-8"), "Bad web page.")
+    return "PDF, Excel and HTML"
+
+
+def calendars(bench: Bench) -> str:
+    import holidays
+
+    expect(date(2024, 3, 29) in holidays.country_holidays("DE"), "Good Friday 2024 is missing.")
+    return "Good Friday 2024 is a German holiday"
+
+
+def modules(bench: Bench) -> str:
+    found = pkgutil.walk_packages(forecaster.__path__, "forecaster.")
+    loaded = [importlib.import_module(each.name) for each in found if "__main__" not in each.name]
+    return f"all {len(loaded)} load"
+
+
+STEPS: dict[str, Callable[[Bench], str]] = {
+    "Forecast": forecast,
+    "Project": project,
+    "Error surface": surface,
+    "Text file": text,
+    "Workbook": workbook,
+    "Backtest": backtest,
+    "Reports": reports,
+    "Calendars": calendars,
+    "Modules": modules,
+}

@@ -1,0 +1,30 @@
+"""The frozen application's main script."""
+
+import multiprocessing
+import os
+import sys
+
+from forecaster.model import warmup
+
+
+def restore_environment() -> None:
+    """Programs that this one opens must load their own libraries. The loader has read its path."""
+    if sys.platform == "linux":
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+    # So a frozen child, such as the one that compiles, has to set up its own.
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+
+
+restore_environment()
+multiprocessing.freeze_support()
+if sys.platform == "darwin":  # the bundled OpenSSL would look in the build machine's Python
+    os.environ.setdefault("SSL_CERT_FILE", "/etc/ssl/cert.pem")
+
+if sys.argv[1:] == warmup.CHILD_ARGUMENTS:
+    warmup.compile_all()
+else:
+    from forecaster.cli.main import main
+
+    main(prog_name="forecaster")
