@@ -22,6 +22,7 @@ def main(quick: bool) -> None:
     subprocess.run([*freeze, HERE / "forecaster.spec"], check=True, cwd=ROOT)
     shutil.copytree(BUILD / "licences", FOLDER / "licences")
     if sys.platform == "linux":
+        linux.strip_symbols()
         downloads = [linux.tarball(quick), linux.deb(quick)]
     else:
         downloads = [windows.setup() if sys.platform == "win32" else macos.disk_image()]

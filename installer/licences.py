@@ -34,7 +34,8 @@ def write(entries: list[Entry], folder: Path) -> None:
     # PyInstaller's exception lets any program carry its loader.
     if refused := under_gpl(entries, [*parts, *linked]):
         raise SystemExit(f"Under the GPL alone, so not to be bundled: {', '.join(refused)}")
-    parts.append(_of_wheel(distribution("pyinstaller")))
+    loader = _of_wheel(distribution("pyinstaller"))
+    parts.append(loader._replace(licence="GPL-2.0-or-later WITH Bootloader-exception"))
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(HERE / "licences", folder)
     for part in parts:

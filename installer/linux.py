@@ -35,6 +35,12 @@ Description: {summary}
 """
 
 
+def strip_symbols() -> None:
+    """Only where it pays: strip can break a library whose wheel had it patched."""
+    names = ("libpython3*.so*", "libllvmlite.so", "_typst*.so")
+    _run("strip", *(path for name in names for path in FOLDER.rglob(name)))
+
+
 def tarball(quick: bool) -> Path:
     path = download("linux", ".tar" if quick else ".tar.xz")
     packing = [] if quick else [f"--use-compress-program=xz -{XZ_LEVEL} --threads=0"]
