@@ -11,7 +11,7 @@ TEST_PACKAGES := xvfb xauth
 INSTALLER_PACKAGES := binutils dpkg-dev xz-utils libpython3-dev libwayland-client0 libwayland-cursor0
 ON_DISPLAY := xvfb-run -a -s "-screen 0 2800x1800x24"
 
-.PHONY: run test lint benchmarks pictures installer test-installer \
+.PHONY: run test lint benchmarks pictures claims installer test-installer \
 	qt-packages test-packages installer-packages
 
 run: qt-packages $(READY)
@@ -28,11 +28,15 @@ lint: $(READY)-dev
 
 benchmarks: test-packages $(READY)-dev
 	@sh scripts/debian-packages r-cran-nnet
-	for name in peers scaling known_networks backtest reading projects reports; do $(BIN)/python -m benchmarks.$$name || exit; done
-	$(ON_DISPLAY) $(BIN)/python -m benchmarks.window
+	$(BIN)/pip install --quiet --editable ".[benchmarks]"
+	for name in peers scaling known_networks backtest reading projects reports watchlist; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in window surface ticket; do $(ON_DISPLAY) $(BIN)/python -m benchmarks.$$name || exit; done
 
 pictures: test-packages $(READY)-dev
 	$(ON_DISPLAY) $(BIN)/python -m scripts.pictures
+
+claims: $(READY)-dev
+	$(BIN)/python -m scripts.claims
 
 installer: installer-packages $(FREEZER)/installed
 	$(FREEZER)/bin/python -m installer

@@ -14,8 +14,9 @@ from forecaster.analysis.surface.task import forecasting, task_for
 from forecaster.analysis.surface.trial import TRAINERS, Trial
 from forecaster.analysis.workers import ONE_BLAS_THREAD, Workers
 from forecaster.ui.app import configure
+from forecaster.ui.self_test.bench import keep_preferences_in
 from forecaster.ui.window import Window
-from tests.ui.user import User, keep_preferences_in
+from tests.ui.user import User
 
 
 def milliseconds(action, turns):

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import seconds
 from forecaster.ui.app import configure
+from forecaster.ui.self_test.bench import keep_preferences_in
 from forecaster.ui.window import Window
-from tests.ui.user import User, keep_preferences_in
+from tests.ui.user import User
 
 
 def keystrokes(user, field, start, digits):
@@ -56,7 +57,7 @@ def main(folder):
     for name, times in found.items():
         median, slow = 1000 * np.quantile(times, [0.5, 0.95])
         print(f"{name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
-    window.close()
+    user.close()
 
 
 if __name__ == "__main__":

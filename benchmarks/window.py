@@ -14,8 +14,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from forecaster.ui.app import configure
+from forecaster.ui.self_test.bench import keep_preferences_in
 from forecaster.ui.window import Window
-from tests.ui.user import User, keep_preferences_in
+from tests.ui.user import User
 
 
 def seconds(action):

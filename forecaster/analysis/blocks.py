@@ -18,13 +18,13 @@ class Blocks:
     length: int
     wrap: bool
 
-    def draw(self, rng: Generator) -> Indices:
-        """The first row of each block of one resample."""
+    def draw(self, rng: Generator, resamples: int) -> Indices:
+        """[resample, block]: its first row."""
         choices = self.rows if self.wrap else self.rows - self.length + 1
-        return rng.integers(choices, size=-(-self.rows // self.length))
+        return rng.integers(choices, size=(resamples, -(-self.rows // self.length)))
 
     def counts(self, starts: Indices) -> Indices:
-        """How often the resample holds each row. Its last block is cut short."""
+        """How often one resample holds each row. Its last block is cut short."""
         held = np.add.outer(starts, np.arange(self.length)).ravel()[: self.rows]
         return np.bincount(held % self.rows, minlength=self.rows)
 

@@ -1,7 +1,10 @@
 """Fitting the members, and finding those that got stuck."""
 
 import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +16,8 @@ from forecaster.model.fitting import Fit, Problem
 from forecaster.model.network import Floats, Indices, Mask
 from forecaster.model.symmetry import representative
 
+Result = TypeVar("Result")
+BATCH = 5  # members that share a generator, as seeding one costs as much as a quick fit
 FULL_DATA_ROUNDS = (range(6), range(6, 10), range(10, 14), range(14, 18))
 
 
@@ -41,27 +46,57 @@ class Members:
         return self.excess > STUCK_MARGIN
 
 
-def block_starts(training: Training, member: int) -> Indices:
+def _block_starts(training: Training, batch: int) -> Indices:
     """Drawn anew when asked for, as storing them would take members x rows of memory."""
-    return training.blocks.draw(training.rng(Stream.MEMBER, member, 0))
+    return training.blocks.draw(training.rng(Stream.MEMBER, batch, 0), BATCH)
 
 
-def _counts(training: Training, member: int) -> Indices:
-    return training.blocks.counts(block_starts(training, member))
+def _starting_weights(training: Training, problem: Problem, batch: int) -> list[Floats]:
+    rng = training.rng(Stream.MEMBER, batch, 1)
+    return [problem.random_weights(rng) for _ in range(BATCH)]
+
+
+def block_starts(training: Training, member: int) -> Indices:
+    return _block_starts(training, member // BATCH)[member % BATCH]
+
+
+def starting_weights(training: Training, problem: Problem, member: int) -> Floats:
+    return _starting_weights(training, problem, member // BATCH)[member % BATCH]
+
+
+def _by_batch(
+    training: Training,
+    stage: str,
+    task: Callable[[int, list[Indices]], Iterable[Result]],
+    workers: Workers,
+) -> list[Result]:
+    """`task` gets a batch's number and its members' row counts, and gives a result for each."""
+    members = training.settings.replicates
+
+    def results(batch: int) -> list[Result]:
+        drawn = _block_starts(training, batch)[: members - batch * BATCH]
+        return list(task(batch, [training.blocks.counts(starts) for starts in drawn]))
+
+    return list(chain(*workers.map(stage, results, range(-(-members // BATCH)))))
 
 
 def fit_members(
-    training: Training, problem: Problem, workers: Workers
-) -> list[tuple[Floats, float]]:
-    """Weights and objective of each member. They depend on the seed and its number alone."""
+    training: Training, problem: Problem, workers: Workers, start: Fit | None = None
+) -> tuple[Floats, Floats]:
+    """The members' weights and objectives, from this start or else each from its own.
 
-    def fit(member: int) -> tuple[Floats, float]:
-        start = problem.random_weights(training.rng(Stream.MEMBER, member, 1))
-        iterations = training.settings.iterations
-        found = problem.fit(start, _counts(training, member), iterations, workers.stop_flag)
-        return found.weights, found.objective
+    A member depends on the seed and its number alone.
+    """
 
-    return workers.map("Fitting the networks", fit, range(training.settings.replicates))
+    def fit(batch: int, resamples: list[Indices]) -> Iterator[tuple[Floats, float]]:
+        starts = [start] * BATCH if start else _starting_weights(training, problem, batch)
+        for own, counts in zip(starts, resamples, strict=False):
+            found = problem.fit(own, counts, training.settings.iterations, workers.stop_flag)
+            yield found.weights, found.objective
+
+    stage = "Looking for stuck fits" if start else "Fitting the networks"
+    weights, objectives = zip(*_by_batch(training, stage, fit, workers), strict=True)
+    return np.array(weights), np.array(objectives)
 
 
 def best_fit(training: Training, problem: Problem, workers: Workers) -> Fit:
@@ -88,18 +123,10 @@ def best_fit(training: Training, problem: Problem, workers: Workers) -> Fit:
 
 def run_bootstrap(training: Training, problem: Problem, workers: Workers) -> Bootstrap:
     """Errors on different resamples cannot be compared, so each member meets its own restart."""
-    iterations, best = training.settings.iterations, best_fit(training, problem, workers)
-
-    def restart(member: int) -> tuple[Floats, float]:
-        found = problem.fit(best, _counts(training, member), iterations, workers.stop_flag)
-        return found.weights, found.objective
-
-    began = time.perf_counter()
-    fits = fit_members(training, problem, workers)
+    best, began = best_fit(training, problem, workers), time.perf_counter()
+    own, own_objective = fit_members(training, problem, workers)
     seconds = time.perf_counter() - began
-    own, own_objective = map(np.array, zip(*fits, strict=True))
-    restarts = workers.map("Looking for stuck fits", restart, range(len(own)))
-    restarted, objective = map(np.array, zip(*restarts, strict=True))
+    restarted, objective = fit_members(training, problem, workers, best)
     # A series without noise can be fitted to float32's resolution, where ratios mean nothing.
     excess = (own_objective - objective) / np.maximum(objective, 1e-6)
     return Bootstrap(best.weights, own, restarted, excess, seconds)
@@ -114,12 +141,11 @@ def members_of(
         network, np.where(replaced[:, None], bootstrap.restarted, bootstrap.own)
     )
 
-    def errors(batch: Indices) -> Floats:
-        squares = (outputs(network, weights[batch], rows.inputs) - rows.target) ** 2
-        own = [row @ _counts(training, m) for m, row in zip(batch.tolist(), squares, strict=True)]
-        return np.array([own, squares.sum(axis=1)]) * rows.target_scale**2 / len(rows.target)
+    def errors(batch: int, resamples: list[Indices]) -> Floats:
+        fitted = outputs(network, weights[batch * BATCH :][:BATCH], rows.inputs)
+        squares = (fitted - rows.target) ** 2 * (rows.target_scale**2 / len(rows.target))
+        return np.column_stack([(squares * resamples).sum(axis=1), squares.sum(axis=1)])
 
-    batches = np.array_split(np.arange(len(weights)), len(weights) // 10)
-    mse, full_mse = np.hstack(workers.map("Measuring errors", errors, batches))
+    mse, full_mse = np.transpose(_by_batch(training, "Measuring errors", errors, workers))
     today = rows.unscaled(outputs(network, weights, rows.today[None])[:, 0])
     return Members(weights, today, mse, full_mse, np.where(replaced, 0, bootstrap.excess), replaced)

@@ -1,5 +1,6 @@
 """Blocked cross-validation: it chooses the shrinkage and gives the out-of-sample errors."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from forecaster.model.fitting import Problem
 from forecaster.model.network import Floats, Indices, Mask
 
 FOLDS = 5
-FITS_PER_FOLD = 9
+TASKS_PER_FOLD, FITS_PER_TASK = 3, 3
 LIGHTER = (1 / 5, 1 / 25)  # shares of the usual decay that are tried, before these:
 LIGHT_DECAYS = (0.02, 0.003, 0.0003)
 CLEAR_GAIN = 0.04  # of the error
@@ -52,17 +53,18 @@ def _residuals(
     problem: Problem,
     fold: Fold,
     rng: np.random.Generator,
-    counts: Indices | int,
+    resamples: Sequence[Indices | int],
     workers: Workers,
 ) -> Floats:
-    """On the held-out rows, of one fit to the fold's other rows."""
-    rows = training.rows
+    """[fit, held-out row], of a fit to each resample of the fold's other rows."""
+    rows, fitted = training.rows, []
     taken = np.zeros(len(rows.target), np.int64)
-    taken[fold.fitted] = counts
-    start = problem.random_weights(rng)
-    fit = problem.fit(start, taken, training.settings.iterations, workers.stop_flag)
-    forecast = outputs(training.network, fit.weights[None], rows.inputs[fold.held_out])[0]
-    return rows.target[fold.held_out] - forecast
+    for counts in resamples:
+        taken[fold.fitted], start = counts, problem.random_weights(rng)
+        fit = problem.fit(start, taken, training.settings.iterations, workers.stop_flag)
+        fitted.append(fit.weights)
+    forecasts = outputs(training.network, np.array(fitted), rows.inputs[fold.held_out])
+    return rows.target[fold.held_out] - forecasts
 
 
 def decay_for(training: Training, workers: Workers) -> float:
@@ -80,7 +82,7 @@ def decay_for(training: Training, workers: Workers) -> float:
         decay, index = task
         rng = training.rng(Stream.SHRINKAGE, index)
         problem = problems[decay]
-        return float(np.abs(_residuals(training, problem, folds[index], rng, 1, workers)).mean())
+        return float(np.abs(_residuals(training, problem, folds[index], rng, [1], workers)).mean())
 
     tasks = list(product(decays, range(len(folds))))
     errors = np.reshape(workers.map("Choosing the shrinkage", error, tasks), (len(decays), -1))
@@ -109,11 +111,14 @@ def out_of_sample_errors(
         fold, rng = folds[task[0]], training.rng(Stream.FOLD, *task)
         length = min(training.blocks.length, len(fold.fitted) // 2)
         blocks = replace(training.blocks, rows=len(fold.fitted), length=length)
-        return _residuals(training, problem, fold, rng, blocks.counts(blocks.draw(rng)), workers)
+        resamples = [blocks.counts(starts) for starts in blocks.draw(rng, FITS_PER_TASK)]
+        return _residuals(training, problem, fold, rng, resamples, workers)
 
-    tasks = list(product(range(len(folds)), range(FITS_PER_FOLD)))
+    tasks = list(product(range(len(folds)), range(TASKS_PER_FOLD)))
     found = workers.map("Cross-validating", residuals, tasks)
-    by_fold = (found[at : at + FITS_PER_FOLD] for at in range(0, len(found), FITS_PER_FOLD))
+    by_fold = (
+        np.vstack(found[at:][:TASKS_PER_FOLD]) for at in range(0, len(found), TASKS_PER_FOLD)
+    )
     rows, settings = training.rows, training.settings
     known = np.concatenate([fold.held_out for fold in folds])
     errors = np.concatenate([np.median(each, axis=0) for each in by_fold])

@@ -10,6 +10,7 @@ from forecaster.cli.forecast import forecast
 from forecaster.cli.fra import fra
 from forecaster.cli.inspect import inspect
 from forecaster.cli.report import report
+from forecaster.cli.self_test import self_test
 from forecaster.cli.surface import surface
 from forecaster.errors import ForecasterError
 
@@ -58,3 +59,4 @@ main.add_command(search)
 main.add_command(surface)
 main.add_command(report)
 main.add_command(fra)
+main.add_command(self_test)

@@ -1,6 +1,6 @@
 """The yearly holidays of a market, learnt from the days that its series skips."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -27,12 +27,18 @@ class Closure(NamedTuple):
 
 
 def closed_days(closures: Iterable[Closure], years: range) -> list[date]:
-    return [_falls_on(closure, year) for closure in closures for year in years]
+    return [day for closure in closures for day in _days_of(closure, years)]
 
 
 def learn_closures(days: NDArray[np.datetime64], weekmask: str) -> tuple[Closure, ...]:
     """The fewest rules that explain the skipped days, each borne out by the years seen."""
-    days = days[days > days[-1] - HISTORY]
+    return _learnt(days[days > days[-1] - HISTORY].tobytes(), weekmask)
+
+
+@lru_cache(maxsize=32)
+def _learnt(packed: bytes, weekmask: str) -> tuple[Closure, ...]:
+    """Remembered, as one forecast asks for its calendar several times."""
+    days = np.frombuffer(packed, "datetime64[D]")
     span = np.arange(days[0], days[-1] + 1)
     absent = np.setdiff1d(span[np.is_busday(span, weekmask)], days, assume_unique=True)
     after = np.searchsorted(days, absent)
@@ -43,7 +49,7 @@ def learn_closures(days: NDArray[np.datetime64], weekmask: str) -> tuple[Closure
 
     ranked = []
     for rule in dict.fromkeys(rule for day in sorted(skipped) for rule in _rules_for(day)):
-        due = [day for day in closed_days([rule], years) if day in known]
+        due = [day for day in _days_of(rule, years) if day in known]
         hits = skipped.intersection(due)
         # The second test admits a holiday that was declared lately.
         if hits and (len(hits) >= 0.6 * len(due) or hits.issuperset(due[-2:])):
@@ -58,10 +64,11 @@ def learn_closures(days: NDArray[np.datetime64], weekmask: str) -> tuple[Closure
     return tuple(chosen)
 
 
-def _rules_for(day: date) -> Iterator[Closure]:
+@lru_cache(maxsize=1 << 12)
+def _rules_for(day: date) -> tuple[Closure, ...]:
     """The rules that could have closed this day, likeliest first."""
-    if (offset := (day - easter(day.year)).days) in EASTER_FEASTS:
-        yield Closure("easter", day=offset)
+    offset = (day - easter(day.year)).days
+    feast = [Closure("easter", day=offset)] if offset in EASTER_FEASTS else []
     fixed = [Closure("fixed", day.month, day.day, moves=moves) for moves in WEEKEND_MOVES]
     floating = [Closure("weekday", day.month, day.weekday(), -1)] if day.day > 24 else []
     if day.day <= 28:
@@ -69,10 +76,14 @@ def _rules_for(day: date) -> Iterator[Closure]:
     if (day.month, day.day) == (2, 29):
         fixed = []
     floats = day.weekday() == 0 and day.day != 1 and day.month != 12
-    yield from floating + fixed if floats else fixed + floating
+    return (*feast, *(floating + fixed if floats else fixed + floating))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
+def _days_of(closure: Closure, years: range) -> tuple[date, ...]:
+    return tuple(_falls_on(closure, year) for year in years)
+
+
 def _falls_on(closure: Closure, year: int) -> date:
     if closure.kind == "easter":
         return easter(year) + timedelta(closure.day)

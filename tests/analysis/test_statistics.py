@@ -29,7 +29,7 @@ def test_the_block_length_agrees_with_arch(memory):
 @pytest.mark.parametrize(("wrap", "newest"), [(False, 10 / 91), (True, 1)])
 def test_only_wrapped_blocks_draw_the_newest_row_as_often_as_others(wrap, newest):
     blocks, rng = Blocks(100, 10, wrap), np.random.default_rng(0)
-    counts = np.array([blocks.counts(blocks.draw(rng)) for _ in range(4000)])
+    counts = np.array([blocks.counts(starts) for starts in blocks.draw(rng, 4000)])
     assert np.all(counts.sum(axis=1) == 100)
     assert counts[:, -1].mean() == pytest.approx(newest, rel=0.1)
 

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from forecaster.ui.app import configure
+from forecaster.ui.self_test.bench import keep_preferences_in
 from forecaster.ui.window import Window
-from tests.ui.user import User, keep_preferences_in
+from tests.ui.user import User
 
 
 @pytest.fixture(scope="package")

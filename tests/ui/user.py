@@ -1,9 +1,8 @@
 """Works the window as a person does, through mouse and key events. The benchmarks use it too."""
 
-import os
 import time
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
@@ -11,13 +10,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 from forecaster.ui.jobs import Jobs
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-
-
-def keep_preferences_in(folder):
-    """And autosaves."""
-    os.environ["FORECASTER_STATE"] = f"{folder}/state"
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
 
 
 class User:

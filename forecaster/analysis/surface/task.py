@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from forecaster.analysis.bootstrap import block_starts
+from forecaster.analysis.bootstrap import block_starts, starting_weights
 from forecaster.analysis.rows import MOST_WEIGHTS
 from forecaster.analysis.run import Run, training_for
 from forecaster.analysis.selection import STUCK_MARGIN
@@ -151,11 +151,11 @@ def _forecasting(given: Trial, data: Forecasting) -> Task:
     changed = replace(settings, seed=trial.seed or 0, error="robust")
     varied = replace(training, network=network, settings=changed)
     problem, counts = varied.problem(decay), np.ones(len(rows.target), np.int64)
-    rng = varied.rng(Stream.FULL_DATA, 0)
+    start = problem.random_weights(varied.rng(Stream.FULL_DATA, 0))
     if trial.member:
         counts = training.blocks.counts(block_starts(training, trial.member - 1))
-        rng = varied.rng(Stream.MEMBER, trial.member - 1, 1)
-    start = network.centred(problem.random_weights(rng))
+        start = starting_weights(varied, problem, trial.member - 1)
+    start = network.centred(start)
     loss = _loss(trial, problem.knee)
     landscape = Landscape(
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift

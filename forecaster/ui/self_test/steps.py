@@ -119,11 +119,15 @@ def reports(bench: Bench) -> str:
     return "PDF, Excel and HTML"
 
 
-def calendars(bench: Bench) -> str:
-    import holidays
-
-    expect(date(2024, 3, 29) in holidays.country_holidays("DE"), "Good Friday 2024 is missing.")
-    return "Good Friday 2024 is a German holiday"
+def contract(bench: Bench) -> str:
+    """Its end rolls past a weekend, and a later one's fixing past Easter."""
+    terms = {"index": "EURIBOR", "term": "3x6", "notional": "100m"}
+    found = forecaster.fra(trade_date="2006-05-23", strike=3.2, fixing=4.2, **terms)
+    expected = 1e8 * 0.01 * 94 / 360 / (1 + 0.042 * 94 / 360)
+    expect(abs(found["settlement"] - expected) < 0.01, "The settlement is wrong.")
+    easter = forecaster.fra(trade_date="2023-12-28", **terms)
+    expect(easter["fixing_date"] == "2024-03-27", "The calendar lacks Easter.")
+    return f"a Euribor 3x6 settles at {found['settlement']:,.2f}"
 
 
 def modules(bench: Bench) -> str:
@@ -140,6 +144,6 @@ STEPS: dict[str, Callable[[Bench], str]] = {
     "Workbook": workbook,
     "Backtest": backtest,
     "Reports": reports,
-    "Calendars": calendars,
+    "Contract": contract,
     "Modules": modules,
 }
