@@ -22,8 +22,9 @@ multiprocessing.freeze_support()
 if sys.platform == "darwin":  # the bundled OpenSSL would look in the build machine's Python
     os.environ.setdefault("SSL_CERT_FILE", "/etc/ssl/cert.pem")
 
-if sys.argv[1:] == warmup.CHILD_ARGUMENTS:
-    warmup.compile_all()
+first_own = 1 + len(warmup.CHILD_ARGUMENTS)
+if sys.argv[1:first_own] == warmup.CHILD_ARGUMENTS:
+    warmup.main(sys.argv[first_own:])
 else:
     from forecaster.cli.main import main
 

@@ -87,11 +87,12 @@ def fit_members(
 
     A member depends on the seed and its number alone.
     """
+    iterations = training.settings.iterations
 
     def fit(batch: int, resamples: list[Indices]) -> Iterator[tuple[Floats, float]]:
-        starts = [start] * BATCH if start else _starting_weights(training, problem, batch)
-        for own, counts in zip(starts, resamples, strict=False):
-            found = problem.fit(own, counts, training.settings.iterations, workers.stop_flag)
+        drawn = [] if start else _starting_weights(training, problem, batch)
+        for place, counts in enumerate(resamples):
+            found = problem.fit(start or drawn[place], counts, iterations, workers.stop_flag)
             yield found.weights, found.objective
 
     stage = "Looking for stuck fits" if start else "Fitting the networks"

@@ -12,10 +12,18 @@ Stage = Literal["forecast", "surface"]  # in the order of need
 CHILD_ARGUMENTS = ["-P", "-m", "forecaster.model.warmup"]
 
 
-def _forecast() -> None:
+def _distances() -> None:
     import numpy as np
 
     from forecaster.model.distance import Distances
+    from forecaster.model.network import Network
+
+    Distances(Network(1, (1,)), np.ones((2, 4))).after(0)
+
+
+def _fits() -> None:
+    import numpy as np
+
     from forecaster.model.evaluation import outputs
     from forecaster.model.fitting import Problem
     from forecaster.model.network import Network
@@ -24,7 +32,6 @@ def _forecast() -> None:
     weights = np.ones((2, network.size))
     Problem(network, inputs, np.ones(2), 0.0).fit(weights[0], np.ones(2, np.int64), 1)
     outputs(network, weights, inputs)
-    Distances(network, weights).after(0)
 
 
 def _surface() -> None:
@@ -48,7 +55,8 @@ def _surface() -> None:
 @cache
 def load(stage: Stage = "forecast") -> None:
     """Call each of its compiled functions once, which reads it from the cache or compiles it."""
-    {"forecast": _forecast, "surface": _surface}[stage]()
+    for part in {"forecast": (_fits, _distances), "surface": (_surface,)}[stage]:
+        part()
 
 
 def is_compiled(stage: Stage) -> bool:
@@ -59,14 +67,26 @@ def compile_in_child() -> "subprocess.Popen[bytes] | None":
     """Compiling holds the GIL for seconds, so a window leaves it to another process."""
     if all(map(is_compiled, get_args(Stage))):
         return None
-    return subprocess.Popen([sys.executable, *CHILD_ARGUMENTS], stdin=subprocess.DEVNULL)
+    return _child()
 
 
-def compile_all() -> None:
+def _child(*arguments: str) -> "subprocess.Popen[bytes]":
+    command = [sys.executable, *CHILD_ARGUMENTS, *arguments]
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL)
+
+
+def main(arguments: list[str]) -> None:
+    """The first forecast waits for the fits and the distances, so each gets a core."""
+    if arguments:
+        _distances()
+        return
+    if not is_compiled("forecast"):
+        with _child("distances"):
+            _fits()
     for stage in get_args(Stage):
         load(stage)
         (cache_folder() / stage).touch()
 
 
 if __name__ == "__main__":
-    compile_all()
+    main(sys.argv[1:])

@@ -23,7 +23,7 @@ def _treasury(column: str, settings: Settings, note: str) -> Document:
 def _paper() -> Document:
     # At the preset's own decay, most fits of this series are stuck, in every cluster.
     settings = Settings(
-        preset="paper", as_of=date(1993, 5, 21), horizon="3x6", target="gap", weight_decay=3e-4
+        preset="paper", as_of=date(1993, 5, 21), horizon="3x6", target="gap", weight_decay=3e-3
     )
     note = (
         "The paper's own series is not published: the target is the gap to the forward that the "

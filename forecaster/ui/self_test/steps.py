@@ -8,6 +8,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable
 from datetime import date, timedelta
+from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -121,7 +122,7 @@ def reports(bench: Bench) -> str:
 
 def contract(bench: Bench) -> str:
     """Its end rolls past a weekend, and a later one's fixing past Easter."""
-    terms = {"index": "EURIBOR", "term": "3x6", "notional": "100m"}
+    terms: dict[str, Any] = {"index": "EURIBOR", "term": "3x6", "notional": "100m"}
     found = forecaster.fra(trade_date="2006-05-23", strike=3.2, fixing=4.2, **terms)
     expected = 1e8 * 0.01 * 94 / 360 / (1 + 0.042 * 94 / 360)
     expect(abs(found["settlement"] - expected) < 0.01, "The settlement is wrong.")
