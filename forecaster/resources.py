@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+_PACKAGE = Path(__file__).parent
+_PACKED = _PACKAGE / "_resources"  # a wheel holds them inside the package, a checkout beside it
+
 
 def resource(name: str) -> Path:
-    """A wheel holds the resources inside the package, a checkout beside it."""
-    package = Path(__file__).parent
-    packed = package / "_resources"
-    return (packed if packed.is_dir() else package.parent / "resources") / name
+    return (_PACKED if _PACKED.is_dir() else _PACKAGE.parent / "resources") / name
+
+
+def manual_folder() -> Path:
+    return (_PACKED if _PACKED.is_dir() else _PACKAGE.parent) / "docs"

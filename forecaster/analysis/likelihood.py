@@ -35,11 +35,11 @@ def error_bar(rows: Rows, problem: Problem, weights: Floats, workers: Workers) -
     for batch in batches:
         workers.check()
         slopes = jacobian(network, weights, rows.inputs[batch])
-        slopes = slopes[np.abs(residuals[batch]) < problem.knee]
+        slopes = slopes[np.abs(residuals[batch]) < problem.loss.knee]
         curvature += slopes.T @ slopes / count
     lever = np.linalg.solve(curvature, jacobian(network, weights, rows.today[None])[0])
     reach = np.concatenate([jacobian(network, weights, rows.inputs[b]) @ lever for b in batches])
-    influence = reach * np.clip(residuals, -problem.knee, problem.knee)
+    influence = reach * np.clip(residuals, -problem.loss.knee, problem.loss.knee)
 
     lags = min(2 * (rows.horizon - 1), count - 1)
     tapered = autocovariances(influence - influence.mean(), lags) * np.linspace(1, 0, lags + 2)[:-1]

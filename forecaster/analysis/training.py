@@ -11,6 +11,7 @@ from forecaster.analysis.blocks import Blocks
 from forecaster.analysis.rows import Rows
 from forecaster.analysis.settings import Settings
 from forecaster.model.fitting import Problem
+from forecaster.model.graph import Loss
 from forecaster.model.network import Network
 
 # Huber's 1.345 standard deviations, from the mean absolute residual. A median would be zero for a
@@ -42,7 +43,7 @@ class Training:
         if self.settings.error == "robust":
             knee = max(KNEE * float(np.abs(self.rows.linear_residuals).mean()), 1e-3)
         drift = BIAS_PENALTY[str(self.settings.target)]
-        return Problem(self.network, self.rows.inputs, self.rows.target, decay, knee, drift)
+        return Problem(self.network, self.rows.inputs, self.rows.target, decay, Loss(knee), drift)
 
     def rng(self, stream: Stream, *indices: int) -> Generator:
         seed = np.random.SeedSequence(self.settings.seed, spawn_key=(int(stream), *indices))

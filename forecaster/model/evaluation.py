@@ -3,7 +3,7 @@
 import numpy as np
 
 from forecaster.model.compiler import compiled
-from forecaster.model.graph import Graph, Loss, Singles, Variant, graph_of
+from forecaster.model.graph import SQUARED, Graph, Singles, Variant, graph_of
 from forecaster.model.kernel import ERROR, new_scratch, sweep, tiled
 from forecaster.model.lanes import LANES, load, store
 from forecaster.model.network import Floats, Indices, Network
@@ -38,7 +38,7 @@ def _run(
     table = np.zeros((len(inputs), network.inputs + network.outputs), np.float32)
     table[:, : network.inputs] = inputs
     centred, once = np.ascontiguousarray(network.centred(weights)), np.ones(len(inputs), np.int64)
-    _evaluate(*graph_of(network, Loss()), centred, table, once, wanted, values, parts)
+    _evaluate(*graph_of(network, SQUARED), centred, table, once, wanted, values, parts)
 
 
 def _tiles(inputs: Floats) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from forecaster.model.graph import Loss, Singles, graph_of
+from forecaster.model.graph import SQUARED, Loss, Singles, graph_of
 from forecaster.model.lanes import LANES
 from forecaster.model.network import Floats, Indices, Network
 from forecaster.model.optimiser import minimise
@@ -27,9 +27,38 @@ class Fit:
     factor: Singles  # of the optimiser's inverse Hessian; it speeds up a fit that starts here
 
 
+def _curvature(network: Network) -> Floats:
+    """A guess for each weight. A linear output bends the error far more than a hidden unit does."""
+    curvature = np.full(network.size, 0.05 * network.gain**2)
+    if not network.classes:
+        curvature[network.layers[-1].bias[0] :] = 2
+        curvature[network.layers[-1].weights] *= network.gain**2
+    return curvature
+
+
+def _first_factor(curvature: Floats) -> Singles:
+    """Its rows are padded to whole lanes. None is kept for a large network."""
+    rows = len(curvature) * (len(curvature) <= DENSE_LIMIT)
+    factor = np.zeros((rows, -(-rows // LANES) * LANES), np.float32)
+    np.fill_diagonal(factor, 1 / np.sqrt(curvature))
+    return factor.ravel()
+
+
+def _starting_ranges(network: Network) -> Floats:
+    """So that a hidden unit's net input has a spread of about 2, and the output little."""
+    reach = np.zeros(network.size)
+    for depth, layer in enumerate(network.layers):
+        gains = network.gain ** ((depth > 0) + (depth < len(network.hidden)))
+        reach[layer.weights] = 2 * math.sqrt(3 / len(layer.weights)) / gains
+        reach[layer.bias] = 1 / network.gain
+    reach[network.layers[-1].weights] /= 10
+    reach[network.layers[-1].bias] = 0
+    return reach
+
+
 class Problem:
-    """Mean Huber error plus `decay` times the sum of the squared (centred) weights.
-    The output's bias counts `drift` times in that sum.
+    """The mean error plus `decay` times the sum of the squared (centred) weights.
+    An output's bias counts `drift` times in that sum.
 
     Lags of a rate are nearly collinear, so the optimiser works on the inputs' whitened principal
     components, on which the penalty is still one factor for each weight. Callers never see that.
@@ -41,40 +70,24 @@ class Problem:
         inputs: Floats,
         target: Floats,
         decay: float,
-        knee: float = math.inf,
+        loss: Loss = SQUARED,
         drift: float = 1,
-        loss: Loss | None = None,
     ) -> None:
-        self.network, self.decay, self.knee, self.drift = network, decay, knee, drift
+        self.network, self.decay, self.loss, self.drift = network, decay, loss, drift
         variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
         stretch = 1 / np.sqrt(np.abs(variances) + WHITENING_FLOOR + 10 * decay)
         self._whiten, self._unwhiten = axes * stretch, axes / stretch
         self._table = np.ascontiguousarray(
             np.column_stack([inputs @ self._whiten, target]), np.float32
         )
-        self._graph = graph_of(network, loss or Loss(knee))
+        self._graph = graph_of(network, loss)
         self.decays = network.decays(decay, drift)
         self._penalty = self.decays.copy()
         self._penalty[network.input_weights] *= stretch**2
 
-        # The error bends less along a hidden unit's weights than along the output's.
-        curvature = np.full(network.size, 0.05 * network.gain**2)
-        curvature[network.layers[-1].bias[0] :] = 2
-        curvature[network.layers[-1].weights] *= network.gain**2
-        rows = network.size * (network.size <= DENSE_LIMIT)
-        factor = np.zeros((rows, -(-rows // LANES) * LANES), np.float32)
-        np.fill_diagonal(factor, 1 / np.sqrt(curvature + 2 * self._penalty))
-        self._factor = factor.ravel()
-        self.tolerance = DENSE_TOLERANCE if rows else LIMITED_TOLERANCE
-
-        # Starting ranges: a hidden unit's net input has a spread of about 2, and the output little.
-        self._reach = np.zeros(network.size)
-        for depth, layer in enumerate(network.layers):
-            gains = network.gain ** ((depth > 0) + (depth < len(network.hidden)))
-            self._reach[layer.weights] = 2 * math.sqrt(3 / len(layer.weights)) / gains
-            self._reach[layer.bias] = 1 / network.gain
-        self._reach[network.layers[-1].weights] /= 10
-        self._reach[network.layers[-1].bias] = 0
+        self._factor = _first_factor(_curvature(network) + 2 * self._penalty)
+        self._reach = _starting_ranges(network)
+        self.tolerance = DENSE_TOLERANCE if len(self._factor) else LIMITED_TOLERANCE
 
     def random_weights(self, rng: Generator) -> Floats:
         return self.network.uncentred(self._reach * rng.uniform(-1, 1, self.network.size))

@@ -35,6 +35,9 @@ class Loss(NamedTuple):
     is_entropy: bool = False
 
 
+SQUARED = Loss()
+
+
 class Variant(NamedTuple):
     """How a network or its error departs from a forecasting one's."""
 

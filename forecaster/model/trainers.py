@@ -204,8 +204,8 @@ def bootstrap_optimiser(course: Course, weights: Floats) -> Epochs:
         landscape.inputs,
         landscape.targets,
         landscape.decay,
-        drift=landscape.drift,
-        loss=landscape.loss,
+        landscape.loss,
+        landscape.drift,
     )
     start = network.uncentred(weights)
     path, spent = problem.course(start, landscape.counts, course.epochs, course.stop)

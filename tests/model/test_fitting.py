@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from forecaster.model import fitting
 from forecaster.model.evaluation import jacobian, outputs
 from forecaster.model.fitting import Problem
+from forecaster.model.graph import Loss
 from forecaster.model.network import Network
 from tests import oracle
 
@@ -37,7 +38,7 @@ def test_the_rational_transfer_function_is_accurate_everywhere(activation, funct
 def test_the_gradient_matches_finite_differences(network, rng, rows, decay, knee):
     inputs, target = rng.normal(size=(rows, network.inputs)), rng.normal(size=rows)
     weights, counts = rng.normal(size=network.size), rng.multinomial(rows, np.ones(rows) / rows)
-    problem = Problem(network, inputs, target, decay, knee)
+    problem = Problem(network, inputs, target, decay, Loss(knee))
 
     def objective(centred):
         plain = network.uncentred(centred)
@@ -69,7 +70,7 @@ def test_a_fit_ends_on_level_ground(monkeypatch, dense_limit, activation, knee):
     inputs = np.cumsum(rng.normal(size=(300, 3)) * [1, 0.2, 0.2], axis=1)
     target = np.sin(2 * inputs[:, 0]) + inputs[:, 2] + 0.2 * rng.normal(size=300)
     counts = rng.multinomial(300, np.ones(300) / 300)
-    problem = Problem(network, inputs, target, 1e-4, knee)
+    problem = Problem(network, inputs, target, 1e-4, Loss(knee))
     fit = problem.fit(problem.random_weights(rng), counts, 1000)
 
     def objective(weights):

@@ -22,7 +22,7 @@ def fitting_threads():
 def start_long_run(user):
     user.type(user.form.fields["replicates"], "5000")
     progress = user.controller.jobs.progress
-    user.wait(lambda: progress.total == 5000 and progress.done > 0)
+    user.wait(lambda: progress.total == 1000 and progress.done > 0)
     assert user.page.veil.isVisible()
     return progress
 
@@ -64,7 +64,7 @@ def test_a_change_during_a_run_supersedes_it(paper, bills, sample_file):
 
     longer = pd.read_csv(sample_file, index_col=0, parse_dates=True).iloc[:, 2]
     expected = forecaster.forecast(
-        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-4, replicates=30
+        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-3, replicates=30
     )
     assert np.array_equal(paper.forecast.run.members.outputs, expected.run.members.outputs)
     assert set(shown) == {100, 30}

@@ -17,7 +17,7 @@ Modifier = Qt.KeyboardModifier
 def library(bills, sample_file):
     longer = pd.read_csv(sample_file, index_col=0, parse_dates=True).iloc[:, 2]
     return forecaster.forecast(
-        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-4
+        bills, market=longer, preset="paper", as_of="1993-05-21", weight_decay=3e-3
     )
 
 

@@ -156,7 +156,7 @@ def _forecasting(given: Trial, data: Forecasting) -> Task:
         counts = training.blocks.counts(block_starts(training, trial.member - 1))
         start = starting_weights(varied, problem, trial.member - 1)
     start = network.centred(start)
-    loss = _loss(trial, problem.knee)
+    loss = _loss(trial, problem.loss.knee)
     landscape = Landscape(
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
     )

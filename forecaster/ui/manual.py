@@ -1,0 +1,153 @@
+"""The manual, in a window of its own. Its pages are the project's docs, so it works offline."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QKeySequence,
+    QShortcut,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from forecaster.resources import manual_folder, resource
+from forecaster.ui.text import Label
+
+CONTENTS = "README.md"
+TEXT_WIDTH = 780
+
+
+def anchor_of(heading: str) -> str:
+    """As GitHub names it, so that a link works in both."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def chapters() -> dict[str, Path]:
+    """By title, in the order of the table of contents."""
+    folder = manual_folder()
+    rows = re.findall(r"^\| \[(.+?)\]\((.+?)\)", (folder / CONTENTS).read_text("utf-8"), re.M)
+    return {title: folder / name for title, name in rows}
+
+
+class Page(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.document().setDocumentMargin(18)
+
+    def show_file(self, path: Path, anchor: str = "") -> None:
+        text = path.read_text("utf-8")
+        if path.suffix != ".md":
+            self.setPlainText(text)
+            return
+        self.setMarkdown(text)
+        block, wanted = self.document().begin(), 0
+        while block.isValid():
+            form = block.blockFormat()
+            if form.headingLevel():
+                form.setTopMargin(18 * bool(block.position()))
+                form.setBottomMargin(6)
+                wanted = block.position() if anchor_of(block.text()) == anchor else wanted
+            form.setNonBreakableLines(False)  # long commands wrap
+            QTextCursor(block).setBlockFormat(form)
+            block = block.next()
+        for frame in self.document().rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                rules = frame.format()
+                rules.setBorderBrush(self.palette().mid())
+                rules.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                rules.setCellPadding(4)
+                rules.setBottomMargin(10)
+                frame.setFormat(rules)
+        top = self.document().documentLayout().blockBoundingRect(self.document().findBlock(wanted))
+        self.document().size()  # lays all of it out, so that the bar reaches that far
+        self.verticalScrollBar().setValue(round(top.top()) if wanted else 0)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        image, ratio = QImage(manual_folder() / QUrl(name).path()), self.devicePixelRatio()
+        width = min(image.width(), round(ratio * (TEXT_WIDTH - 60)))
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(ratio)
+        return image
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Forecaster's manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._chapters = chapters()
+        self.contents, self.page, self.missing = QListWidget(), Page(), Label(role="warning")
+        self.search = QLineEdit(placeholderText="Find, then Enter")
+        self.contents.addItems(list(self._chapters))
+        self.contents.setSpacing(2)
+        side, both = QVBoxLayout(), QHBoxLayout(self)
+        for part in (self.search, self.contents, self.missing):
+            part.setFixedWidth(200)
+            side.addWidget(part)
+        both.addLayout(side)
+        both.addWidget(self.page, 1)
+        self.resize(TEXT_WIDTH + 240, min(820, parent.height() - 30))
+
+        self.contents.currentTextChanged.connect(lambda t: self.page.show_file(self._chapters[t]))
+        self.page.anchorClicked.connect(self._follow)
+        self.search.returnPressed.connect(self._find)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+
+    def go_to(self, link: str) -> None:
+        """`link` is as one page has it to another."""
+        name, _, anchor = link.partition("#")
+        paths = list(self._chapters.values())
+        path = manual_folder() / name if name else paths[self.contents.currentRow()]
+        if name.startswith("../resources/"):
+            path = resource(name.removeprefix("../resources/"))
+        self.contents.blockSignals(True)
+        self.contents.setCurrentRow(paths.index(path) if path in paths else -1)
+        self.contents.blockSignals(False)
+        self.page.show_file(path, anchor)
+
+    def _follow(self, link: QUrl) -> None:
+        if link.scheme():
+            QDesktopServices.openUrl(link)
+        else:
+            self.go_to(link.toString())
+
+    def _find(self) -> None:
+        """The next place, here or in a later chapter."""
+        text, row, paths = (
+            self.search.text(),
+            self.contents.currentRow(),
+            [*self._chapters.values()],
+        )
+        self.missing.say("")
+        if not text or self.page.find(text):
+            return
+        for later in ((row + step) % len(paths) for step in range(1, len(paths) + 1)):
+            shown = QTextDocument()
+            shown.setMarkdown(paths[later].read_text("utf-8"))
+            if not shown.find(text).isNull():
+                self.go_to(paths[later].name)
+                self.page.moveCursor(QTextCursor.MoveOperation.Start)
+                self.page.find(text)
+                return
+        self.missing.say("It is not in the manual.")
+
+
+def show_manual(window: QWidget, link: str) -> None:
+    manual = window.findChild(Manual) or Manual(window)
+    manual.show()
+    manual.raise_()
+    manual.go_to(link)
