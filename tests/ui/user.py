@@ -70,13 +70,14 @@ class User:
         self.wait(lambda: not self.window.filing.jobs.is_busy)
         self.answer_if_asked("Discard")
 
-    def drop(self, *paths):
+    def drop(self, *paths, wait=True):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
         QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *rest))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *rest))
-        self.settle()
+        if wait:
+            self.settle()
 
     def settle(self, seconds=30):
         jobs = self.window.findChildren(Jobs)

@@ -1,0 +1,225 @@
+"""Seeded random actions through the window. The suite takes a few, and benchmarks/soak.py 2,000.
+
+Now and then the document is opened in a new window, which has never shown anything else.
+Any figure on which the two differ is stale.
+"""
+
+import random
+import re
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTabBar,
+)
+
+from forecaster.project.history import Home
+from forecaster.ui.plots.plot import Plot
+from forecaster.ui.window import Window
+from tests.ui.user import User
+
+KEYS = [
+    *["Ctrl+Z"] * 3,
+    *("Ctrl+Y", "Ctrl+D", "Ctrl+K", "Ctrl+0", "Ctrl+C", "Ctrl+Shift+R", "Ctrl+Shift+N"),
+    *("F5", "F5", "Esc", "Esc", "Down", "Tab", "Shift+Up"),
+]
+TEXTS = [
+    *(" ", " ", "x", "0", "1", "2", "3", "5", "12", "20", "300", "0,5", "-1", "1e-3", "3.2"),
+    *("1M", "3x6", "1x4", "IMM1", "3-2-1", "4-3-2-1", "4-3", "1,2", "6-m", "2005-01-03", "10m"),
+]
+PAUSES = (0, 0, 0, 0.02, 0.2)  # seconds, so that runs both finish and are overtaken
+MODIFIERS = list(Qt.KeyboardModifier)[:4]
+
+
+def write_files(folder):
+    """Daily, stepped, monthly and undated series, and one whose dates are ambiguous."""
+    rng, days = np.random.default_rng(0), pd.bdate_range("2002-01-01", periods=900)
+    walk = pd.Series(3 + rng.normal(0, 0.03, 900).cumsum(), days).round(3)
+    tables = {
+        "daily": pd.DataFrame({"Euribor 3M": walk, "Euribor 6M": walk + 0.1}),
+        "steps": (4 * walk).round().div(4).rename("Policy rate"),
+        "monthly": pd.Series(
+            walk.values[:150], pd.date_range("1995-01-01", periods=150, freq="MS")
+        ),
+    }
+    for name, table in tables.items():
+        table.to_csv(folder / f"{name}.csv")
+    walk.to_csv(folder / "undated.csv", index=False)
+    (folder / "unclear.csv").write_text(
+        "".join(f"{n:02}/{n % 7 + 1:02}/20{n:02},{n}\n" for n in range(1, 12))
+    )
+    return sorted(folder.glob("*.csv"))
+
+
+def figures_on(user, name):
+    """What a page shows as current, once its work is done. Nothing if it is covered."""
+    user.go_to(name)
+    user.settle(600)
+    window = user.window
+    results, training, ticket = user.results, window.surface.training, window.desk.ticket
+    if name == "Forecast" and not user.page.veil.message:
+        parts = [results.verdict, results.headline.range]
+        return [each.text() for each in parts], list(results.model.cells())[:3]
+    if name == "Error surface" and training.isVisible() and not window.surface.veil.message:
+        return [each.text() for each in (training.title, training.outcome, training.plane)]
+    if name == "Backtest" and not window.backtest.veil.message:
+        return list(window.backtest.table.cells())
+    if name == "Desk" and ticket.isVisible() and not ticket.runs.is_stopped:
+        labels = ticket.summary.findChildren(QLabel)
+        texts = [each.text() for each in (ticket.title, ticket.dates, *labels) if each.isVisible()]
+        return None if ticket.form.live.mistakes else [t for t in texts if re.search("[0-9]", t)]
+    return None
+
+
+def _is_in_reach(widget):
+    return widget.isEnabled() and widget.visibleRegion().contains(widget.rect().center())
+
+
+class Soak:
+    def __init__(self, user, folder, seed):
+        self.user, self.rng, self.files = user, random.Random(seed), write_files(folder)
+        self.log, self.compared = [], 0
+        self._weights = {
+            self.open: 3,
+            self.turn_page: 10,
+            self.press_keys: 14,
+            self.type: 20,
+            self.click_button: 13,
+            self.pick: 8,
+            self.click_cell: 6,
+            self.work_plot: 25,
+            self.change_theme: 1,
+        }
+        user.open_example(0)
+
+    def act(self):
+        (action,) = self.rng.choices(list(self._weights), self._weights.values())
+        self.log.append((action.__name__, action()))
+        self._answer_dialogs()
+        until = time.monotonic() + self.rng.choice(PAUSES)
+        self.user.wait(lambda: time.monotonic() > until)
+
+    def compare(self):
+        """With a new window on the same document."""
+        user = self.user
+        user.keys("Esc")  # a backtest may take minutes
+        user.form.discard()
+        user.window.loader.stop()
+        shown = {
+            name: figures_on(user, name)
+            for name in ("Forecast", "Backtest", "Error surface", "Desk")
+        }
+        document, fresh = user.controller.document, User(Window())
+        fresh.controller.open(replace(document), Home(document))
+        fresh.window.loader.taken.emit()
+        for name, figures in shown.items():
+            if figures:
+                assert figures == figures_on(fresh, name), (name, self.log[-20:])
+                self.compared += 1
+        fresh.close()
+        fresh.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        user.window.activateWindow()
+        user.go_to("Forecast")
+
+    def _answer_dialogs(self):
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for dialog in self.user.window.findChildren(QDialog):
+            if isinstance(dialog, QMessageBox) and dialog.isVisible():
+                going_on = [
+                    b for b in dialog.buttons() if not b.text().replace("&", "").startswith("Save")
+                ]
+                self.rng.choice(going_on).click()
+            elif dialog.isVisible():
+                dialog.reject()
+        self.user.window.activateWindow()
+
+    def _any(self, kind, is_wanted=lambda widget: True):
+        page = self.user.window.pages[
+            self.user.window.tabs.tabText(self.user.window.tabs.currentIndex())
+        ]
+        found = [w for w in page.findChildren(kind) if _is_in_reach(w)]
+        return self.rng.choice(list(filter(is_wanted, found)) or [None])
+
+    def _point(self, widget):
+        return QPoint(*(self.rng.randrange(max(side, 1)) for side in widget.size().toTuple()))
+
+    def open(self):
+        chosen = self.rng.choice([*self.files, *self.user.window.examples.actions()])
+        self.user.drop(chosen, wait=False) if chosen in self.files else chosen.trigger()
+        return chosen
+
+    def turn_page(self):
+        tabs = self.rng.choice([self.user.window.tabs, self._any(QTabBar) or self.user.window.tabs])
+        index = self.rng.choice([0, *range(tabs.count())])
+        self.user.click(tabs, tabs.tabRect(index).center())
+        return tabs.tabText(index)
+
+    def press_keys(self):
+        self.user.keys(keys := self.rng.choice(KEYS))
+        return keys
+
+    def type(self):
+        if field := self._any(QLineEdit):
+            self.user.type(field, text := self.rng.choice(TEXTS), enter=self.rng.random() < 0.8)
+            return field.toolTip()[4:40], text
+        return None
+
+    def click_button(self):
+        """Not one with a menu, which would wait for its answer."""
+        if button := self._any(QAbstractButton, lambda b: not getattr(b, "menu", bool)()):
+            text = button.text()
+            self.user.click(button)
+            return text
+        return None
+
+    def pick(self):
+        if choices := self._any(QComboBox, QComboBox.count):
+            self.user.pick(choices, text := choices.itemText(self.rng.randrange(choices.count())))
+            return text
+        return None
+
+    def click_cell(self):
+        if view := self._any(QAbstractItemView, lambda each: not isinstance(each, QHeaderView)):
+            click = self.rng.choice([self.user.click, self.user.double_click])
+            click(view.viewport(), self._point(view.viewport()))
+        return view and view.accessibleName()
+
+    def work_plot(self):
+        if not (plot := self._any(Plot)):
+            return None
+        user, point = self.user, self._point(plot)
+        gesture = self.rng.choice(["move", "click", "double", "drag", "scroll", "copy"])
+        if gesture == "move":
+            user.move(plot, point)
+        elif gesture == "click":
+            user.click(plot, point, self.rng.choice(MODIFIERS))
+        elif gesture == "double":
+            user.double_click(plot, point)
+        elif gesture == "drag":
+            user.drag(plot, point, self._point(plot))
+        elif gesture == "scroll":
+            turned, still = QPoint(0, self.rng.choice([-2400, 2400])), Qt.ScrollPhase.NoScrollPhase
+            rest = Qt.MouseButton.NoButton, MODIFIERS[0], still, False
+            wheel = QWheelEvent(QPointF(point), QPointF(point), QPoint(), turned, *rest)
+            QApplication.sendEvent(plot.viewport(), wheel)
+        elif plot.is_filled:
+            list(plot.cells())
+        return plot.title, gesture
+
+    def change_theme(self):
+        self.user.window.set_theme(self.rng.choice(["Light", "Dark"]))
