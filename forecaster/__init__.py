@@ -8,9 +8,11 @@ from forecaster.errors import ForecasterError
 if TYPE_CHECKING:
     from forecaster.api import (
         Forecast,
+        archive,
         backtest,
         forecast,
         fra,
+        morning,
         open_project,
         record,
         save_project,
@@ -18,15 +20,18 @@ if TYPE_CHECKING:
         strip,
         surface,
         ticket,
+        watch,
         write_report,
     )
 
 __all__ = [
     "Forecast",
     "ForecasterError",
+    "archive",
     "backtest",
     "forecast",
     "fra",
+    "morning",
     "open_project",
     "record",
     "save_project",
@@ -34,6 +39,7 @@ __all__ = [
     "strip",
     "surface",
     "ticket",
+    "watch",
     "write_report",
 ]
 

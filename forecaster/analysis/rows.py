@@ -1,6 +1,6 @@
 """From a series to the scaled, lagged rows that the networks fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,6 +57,7 @@ class Rows:
     moves: Floats  # [row]: the change over the horizon, in the series' units
     forward: float | None = None  # the market's rate at the origin, for a gap
     share: float = 1.0  # of a compounded period's rate that is still to fix
+    usual_spreads: dict[str, float] = field(default_factory=dict)  # of inputs that keep close
 
     @property
     def stretch(self) -> float:
@@ -88,7 +89,14 @@ def network_of(settings: Settings, inputs: int | None = None) -> Network:
     )
 
 
-def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table | None) -> Rows:
+def lagged_rows(
+    series: Series,
+    origin: Origin,
+    settings: Settings,
+    table: Table | None,
+    usual_spreads: dict[str, float] | None = None,
+) -> Rows:
+    """Networks that were fitted earlier bring their own `usual_spreads`."""
     settings, horizon = settings.with_preset_values(), origin.horizon
     others = [companion(series, origin, table, *each) for each in settings.inputs]
     known = min([origin.position + 1, *(len(each.values) for each in others)])
@@ -132,8 +140,11 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
     # the forecast towards no change.
     own = series.name if forward is None else "Past gaps"
     found = _lagged(own, aim.past, times, lags, volatility if as_changes else None)
+    if usual_spreads is None:
+        usual_spreads = _usual_spreads(others, values)
     for other in others:
-        found += _other_columns(other, values, times, lags, volatility if as_changes else None)
+        scale, usual = volatility if as_changes else None, usual_spreads.get(other.name)
+        found += _other_columns(other, values, times, lags, scale, usual)
     ahead = np.zeros(len(times))
     if counts_events:
         ahead = events_ahead(series, origin, first + times, first + aim.due, settings.events)
@@ -174,6 +185,7 @@ def lagged_rows(series: Series, origin: Origin, settings: Settings, table: Table
         moves=later - now[:-1],
         forward=None if forward is None else float(forward[-1]),
         share=share,
+        usual_spreads=usual_spreads,
     )
 
 
@@ -192,8 +204,23 @@ def _lagged(
     ]
 
 
+def _usual_spreads(others: list[Companion], own: Floats) -> dict[str, float]:
+    """The median spread over the series, of each input that keeps close to it."""
+    windows = {other.name: other.values[-len(own) :] for other in others}
+    return {
+        name: float(np.median(values - own))
+        for name, values in windows.items()
+        if (values - own).std() < 1.5 * min(values.std(), own.std())
+    }
+
+
 def _other_columns(
-    other: Companion, own: Floats, times: Indices, usual: tuple[int, ...], volatility: Floats | None
+    other: Companion,
+    own: Floats,
+    times: Indices,
+    usual: tuple[int, ...],
+    volatility: Floats | None,
+    usual_spread: float | None,
 ) -> list[Raw]:
     """Among changes, lag 0 is its level, or its spread over the series if it keeps close."""
     values = other.values[-len(own) :]
@@ -204,8 +231,8 @@ def _other_columns(
     changes = _lagged(other.name, values, times, moved, volatility_of(values)[times])
     if lags[0]:
         return changes
-    if (spread := values - own).std() < 1.5 * min(values.std(), own.std()):
-        unusual = (spread[times] - np.median(spread)) / volatility
+    if usual_spread is not None:
+        unusual = ((values - own)[times] - usual_spread) / volatility
         return [(Column(other.name, "spread"), unusual, 0.0, SPREAD_WEIGHT), *changes]
     return [*_lagged(other.name, values, times, (0,), None), *changes]
 

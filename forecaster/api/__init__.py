@@ -3,6 +3,7 @@
 from forecaster.analysis.forecast import Forecast
 from forecaster.api.desk import fra, strip, ticket
 from forecaster.api.forecasts import backtest, forecast, search
+from forecaster.api.mornings import archive, morning, watch
 from forecaster.api.records import record
 from forecaster.api.surfaces import surface
 from forecaster.project.file import open_project, save_project
@@ -10,9 +11,11 @@ from forecaster.report.export import write_report
 
 __all__ = [
     "Forecast",
+    "archive",
     "backtest",
     "forecast",
     "fra",
+    "morning",
     "open_project",
     "record",
     "save_project",
@@ -20,5 +23,6 @@ __all__ = [
     "strip",
     "surface",
     "ticket",
+    "watch",
     "write_report",
 ]

@@ -9,6 +9,7 @@ from forecaster.cli.backtest import backtest, search
 from forecaster.cli.forecast import forecast
 from forecaster.cli.fra import fra
 from forecaster.cli.inspect import inspect
+from forecaster.cli.morning import morning
 from forecaster.cli.report import report
 from forecaster.cli.surface import surface
 from forecaster.errors import ForecasterError
@@ -58,3 +59,4 @@ main.add_command(search)
 main.add_command(surface)
 main.add_command(report)
 main.add_command(fra)
+main.add_command(morning)

@@ -30,6 +30,14 @@ class Dataset:
         """Fetches only sources that are new, and rereads only those whose choices changed."""
         return build(recipe, contents_of(recipe, self.recipe, self.contents), self)
 
+    def sources_of(self, name: str) -> list[int]:
+        """Those that a series of the table is made from."""
+        if spread := self.spreads.get(name):
+            earlier = Table(self.table.series[: [s.name for s in self.table.series].index(name)])
+            legs = (earlier.pick(leg).name for leg in (spread.first, spread.second))
+            return sorted({source for leg in legs for source in self.sources_of(leg)})
+        return [index for index, names in enumerate(self.names) if name in names.values()]
+
     def cell_of(self, name: str, at: str) -> tuple[int, int, int] | None:
         """The source, row and column from which a series' value at a date was read."""
         for index, reading in enumerate(self.readings):
@@ -54,7 +62,7 @@ def contents_of(
     """Sources whose `contents` an `earlier` recipe has are not fetched again."""
     sources = earlier.sources if earlier else ()
     held = {(s.location, s.text): c for s, c in zip(sources, contents, strict=True)}
-    return tuple(held.get((s.location, s.text)) or _fetched(s) for s in recipe.sources)
+    return tuple(held.get((s.location, s.text)) or fetched(s) for s in recipe.sources)
 
 
 def open_dataset(recipe: Recipe) -> Dataset:
@@ -127,7 +135,7 @@ def _stem(source: Source) -> str:
     return PurePath(title_of(source)).stem or "Series"
 
 
-def _fetched(source: Source) -> bytes:
+def fetched(source: Source) -> bytes:
     with _blamed_on(source, 0):
         return fetch(source)
 

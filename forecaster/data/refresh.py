@@ -1,10 +1,12 @@
 """Rereading the sources, and what that changed."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from forecaster.data.dataset import Dataset, build, contents_of
+from forecaster.data.dataset import Dataset, build, contents_of, fetched
 from forecaster.data.reader import Reading
 from forecaster.data.recipe import Sampling, Source
 from forecaster.data.series import Series
@@ -12,6 +14,11 @@ from forecaster.data.sources import title_of
 from forecaster.errors import ForecasterError
 
 KEPT = "The loaded data was kept."
+CUT = (
+    "The file seems half-written: its last line is cut short. "
+    "If it is complete, end it with a line break."
+)
+DOWNLOADS = 4  # at a time
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class Change:
 class Refreshed:
     dataset: Dataset
     changes: tuple[Change, ...]  # empty if nothing changed
+    failures: dict[int, str] = field(default_factory=dict)  # by source, which stays as it was
 
 
 def refresh(dataset: Dataset) -> Refreshed:
@@ -48,12 +56,55 @@ def refresh(dataset: Dataset) -> Refreshed:
     except ForecasterError as error:
         error.args = (f"{error} {KEPT}",)
         raise
-    for source, old, new in zip(sources, dataset.readings, fresh.readings, strict=True):
-        if problem := _problem(old, new):
-            raise ForecasterError(f"{title_of(source)}: {problem} {KEPT}")
+    for index in range(len(sources)):
+        if problem := _refusal(dataset, fresh, index):
+            raise ForecasterError(f"{problem} {KEPT}")
+    return Refreshed(fresh, _changes(dataset, fresh))
+
+
+def refresh_each(dataset: Dataset, refused: Mapping[int, str]) -> Refreshed:
+    """Takes the sources that are sound. `refused` says why some are not to be tried."""
+    sources, fresh = dataset.recipe.sources, dataset
+    failures = {index: f"{title_of(sources[index])}: {why}" for index, why in refused.items()}
+    tried = [i for i, each in enumerate(sources) if i not in refused and each.location != "-"]
+    with ThreadPoolExecutor(DOWNLOADS, "forecaster-fetch") as pool:
+        fetches = {index: pool.submit(fetched, sources[index]) for index in tried}
+    for index, fetch in fetches.items():
+        try:
+            fresh = _with_content(fresh, index, fetch.result())
+        except ForecasterError as error:
+            failures[index] = f"{error} {KEPT}"
+    return Refreshed(fresh, () if fresh is dataset else _changes(dataset, fresh), failures)
+
+
+def _with_content(dataset: Dataset, index: int, content: bytes) -> Dataset:
+    if content == dataset.contents[index]:
+        return dataset
+    sources, contents = list(dataset.recipe.sources), list(dataset.contents)
+    sources[index], contents[index] = _remembered(sources[index], dataset.readings[index]), content
+    fresh = build(replace(dataset.recipe, sources=tuple(sources)), contents, dataset)
+    if problem := _refusal(dataset, fresh, index):
+        raise ForecasterError(problem)
+    return fresh
+
+
+def _refusal(old: Dataset, new: Dataset, index: int) -> str | None:
+    problem = _problem(old.readings[index], new.readings[index])
+    # A number that is cut short is still a number, so only the missing line break shows it.
+    is_cut = _ends_line(old.contents[index]) and not _ends_line(new.contents[index])
+    if not problem and is_cut and new.readings[index].grid.separator:
+        problem = CUT
+    return problem and f"{title_of(new.recipe.sources[index])}: {problem}"
+
+
+def _ends_line(content: bytes) -> bool:
+    return content[-100:].rstrip(b"\0\x1a \t").endswith((b"\n", b"\r"))
+
+
+def _changes(dataset: Dataset, fresh: Dataset) -> tuple[Change, ...]:
     before = {series.name: series for series in _as_published(dataset)}
     changes = (_change(before.get(series.name), series) for series in _as_published(fresh))
-    return Refreshed(fresh, tuple(c for c in changes if c.added or c.revised or c.removed))
+    return tuple(c for c in changes if c.added or c.revised or c.removed)
 
 
 def _as_published(dataset: Dataset) -> tuple[Series, ...]:
@@ -73,10 +124,7 @@ def _remembered(source: Source, reading: Reading) -> Source:
 
 def _problem(old: Reading, new: Reading) -> str | None:
     if new.grid.cut and not old.grid.cut:
-        return (
-            "The file seems half-written: its last line is cut short. "
-            "If it is complete, end it with a line break."
-        )
+        return CUT
     fresh = {series.name: series for series in new.table.series}
     for before in old.table.series:
         after = fresh.get(before.name)

@@ -17,6 +17,8 @@ from forecaster.analysis.selection import Selection
 from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.training import Training
 from forecaster.analysis.tree import Tree
+from forecaster.analysis.watch.archive import DAYS, FIGURES, PERCENTS, Entry, Ledger
+from forecaster.analysis.watch.watchlist import Networks
 from forecaster.data.cases import Cases
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series
@@ -151,6 +153,42 @@ def _pin(pin: Exploration) -> None:
         _shaped((epochs, 2), pin.projection.places),
         len(relief.x) > 1 and _shaped((len(relief.x),), relief.x, relief.y),
         relief.heights.shape in ((0, 0), (len(relief.y), len(relief.x))),
+    )
+
+
+@check.register
+def _networks(kept: Networks) -> None:
+    network, chosen = kept.network, kept.selection.kept
+    _require(
+        "kept networks and their scaling",
+        min(network.inputs, min(network.hidden, default=0)) > 0 and network.size <= MOST_WEIGHTS,
+        chosen.ndim == 1 and chosen.any() and _shaped((len(chosen), network.size), kept.weights),
+        len(kept.columns) == network.inputs,
+        _shaped((network.inputs,), kept.input_mean, kept.input_scale),
+        _shaped((2, network.inputs), kept.input_range),
+        kept.errors.ndim == 1 and 0 <= kept.standstill < 1 and min(kept.pace) > 0,
+    )
+
+
+@check.register
+def _entry(entry: Entry) -> None:
+    _require("quantiles of a forecast", len(entry.quantiles) == len(PERCENTS))
+
+
+@check.register
+def _ledger(ledger: Ledger) -> None:
+    days, count = ledger.days, len(ledger)
+    _require(
+        "columns of the archive",
+        (set(days), set(ledger.figures)) == (set(DAYS), set(FIGURES)),
+        _shaped((count,), *days.values(), *ledger.figures.values()),
+        _shaped((count, len(PERCENTS)), ledger.quantiles),
+    )
+    _require(
+        "entries of the archive",
+        (days["as_of"][1:] > days["as_of"][:-1]).all(),
+        not np.isnat([days[name] for name in ("as_of", "issued", "fitted", "target")]).any(),
+        np.isfinite(ledger.quantiles).all(),
     )
 
 

@@ -15,6 +15,8 @@ from forecaster.analysis.rib import Rib
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.surface.trial import Trial
+from forecaster.analysis.watch.archive import Ledger
+from forecaster.analysis.watch.watchlist import Watch
 from forecaster.data.cases import Cases
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series, Table
@@ -59,6 +61,8 @@ class Document:
     trial: Trial = field(default_factory=Trial)  # on the Error surface page
     cases: Cases | None = None  # the user's table for it
     pins: tuple[Exploration, ...] = ()
+    watchlist: tuple[Watch, ...] = ()
+    archive: tuple[Ledger, ...] = ()  # a record, from which no edit or undo takes anything
 
     @property
     def title(self) -> str:

@@ -5,9 +5,11 @@ import hashlib
 import os
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from forecaster.analysis.watch.archive import merged
 from forecaster.data.grid import printable
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
@@ -86,6 +88,16 @@ def save_project(
         raise ForecasterError(f"{name} was not saved. {advice(error)}") from error
     except ForecasterError as error:
         raise type(error)(f"{name} was not saved. {error}") from None
+
+
+def save_over(document: Document, path: Path) -> Project:
+    """Over others' changes to the same project, except for what they have archived."""
+    try:
+        theirs, stamp = open_project(path)
+    except ForecasterError:  # gone or damaged
+        return Project(document, save_project(document, path, overwrite=True))
+    document = replace(document, archive=merged(document.archive, theirs.archive))
+    return Project(document, save_project(document, path, stamp))
 
 
 def advice(error: OSError) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from forecaster.analysis.watch.archive import merged
 from forecaster.project.document import Document
 
 UNDO_DEPTH = 100
@@ -63,6 +64,10 @@ class History:
         if gesture is None or gesture is not self._gesture:
             self.past = [*self.past, (self.document, self.home)][-UNDO_DEPTH:]
         self.future, self._gesture = [], gesture
+        if home in (None, self.home):
+            archive = merged(document.archive, self.document.archive)
+            if archive is not document.archive:
+                document = replace(document, archive=archive)
         self.document, self.home = document, home or self.home
 
     def complete(self, **results: Any) -> None:
@@ -95,4 +100,6 @@ def _with_results(found: Document, left: Document) -> Document:
     if with_forecast.is_current and not found.is_current:
         found = with_forecast
     backtest = found.record or left.backtest or found.backtest
-    return replace(found, backtest=backtest, search=found.search or left.search)
+    return replace(
+        found, backtest=backtest, search=found.search or left.search, archive=left.archive
+    )

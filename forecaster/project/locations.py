@@ -14,6 +14,10 @@ from forecaster.project.document import Document
 from forecaster.project.folders import private_folder
 
 WITHHELD = "withheld"  # as a scheme, which nothing fetches
+ELSEWHERE = (
+    "A link in this project may carry a key, so it stayed on the computer that saved it. "
+    "To refresh here, add the link again on the Data page."
+)
 # A link with any other parameter may carry a key in it.
 PUBLIC = {"id", "format", "series_id", "startperiod", "endperiod", "cosd", "coed"}
 
@@ -50,8 +54,14 @@ def for_use(document: Document, folder: Path, ways: dict[str, str]) -> Document:
     return _relocated(document, found)
 
 
+def withheld_sources(document: Document) -> dict[int, str]:
+    """Those that cannot be fetched on this computer, with what to do about it."""
+    sources = enumerate(document.dataset.recipe.sources)
+    return {at: ELSEWHERE for at, each in sources if each.location.startswith(f"{WITHHELD}://")}
+
+
 def has_withheld_link(document: Document) -> bool:
-    return any(s.location.startswith(f"{WITHHELD}://") for s in document.dataset.recipe.sources)
+    return bool(withheld_sources(document))
 
 
 def _relocated(document: Document, change: Callable[[str], str]) -> Document:

@@ -14,16 +14,12 @@ from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
 from forecaster.project.file import open_project, real_path
 from forecaster.project.history import Home
-from forecaster.project.locations import has_withheld_link
+from forecaster.project.locations import ELSEWHERE, has_withheld_link
 from forecaster.project.opening import Draft, read_recipe, with_dataset
 from forecaster.ui.controller import Controller
 from forecaster.ui.jobs import Jobs
 
 CHANGES_SHOWN = 4
-WITHHELD = (
-    "A link in this project may carry a key, so it stayed on the computer that saved it. "
-    "To refresh here, add the link again on the Data page."
-)
 Step = Callable[[], object]
 
 
@@ -104,7 +100,7 @@ class Loader(QObject):
 
     def refresh(self) -> None:
         if (document := self._controller.document) and has_withheld_link(document):
-            self.refuse(WITHHELD)
+            self.refuse(ELSEWHERE)
         elif document:
             self.stop()
             self.jobs.start(lambda _: refresh(document.dataset), self._refreshed, self._failed)
@@ -150,7 +146,7 @@ class Loader(QObject):
         """The question comes last, so that it covers what was edited during the reading."""
 
         def take() -> None:
-            self.take(document, home, WITHHELD if has_withheld_link(document) else "")
+            self.take(document, home, ELSEWHERE if has_withheld_link(document) else "")
             self.opened.emit(is_listed)
             then()
 

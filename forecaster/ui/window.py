@@ -24,6 +24,7 @@ from forecaster.ui.jobs import Jobs
 from forecaster.ui.loader import Loader
 from forecaster.ui.plots.plot import Plot
 from forecaster.ui.project.filing import Filing
+from forecaster.ui.project.lookout import Lookout
 from forecaster.ui.project.notes import Notes
 from forecaster.ui.project.rescue import Rescue
 from forecaster.ui.search.page import SearchPage
@@ -38,7 +39,8 @@ from forecaster.ui.text import Label, menu_text
 class Runner(Protocol):
     """A page with work of its own. Run, Stop and the status bar find it by these members."""
 
-    jobs: Jobs
+    @property
+    def jobs(self) -> Jobs: ...
 
     def run(self) -> None: ...
 
@@ -58,11 +60,13 @@ class Window(QMainWindow):
         self.search = self.pages["Search"] = SearchPage(controller)
         self.compare = self.pages["Compare"] = ComparePage(controller)
         self.surface = self.pages["Error surface"] = SurfacePage(controller)
-        self.desk = self.pages["Desk"] = DeskPage(controller)
+        self.filing = Filing(self, controller, loader, self.page.form.settle)
+        self.desk = self.pages["Desk"] = DeskPage(controller, loader, self.filing)
         self.data = self.pages["Data"] = DataPage(controller, loader)
         self._runners = [page for page in self.pages.values() if isinstance(page, Runner)]
-        self.status = Status(controller, [loader.jobs, *(each.jobs for each in self._runners)])
-        self.filing = Filing(self, controller, loader, self.page.form.settle)
+        studies = [each.jobs for each in self._runners if each.jobs not in self.desk.all_jobs]
+        self.status = Status(controller, [loader.jobs, *studies, *self.desk.all_jobs])
+        self.lookout = Lookout(controller, loader, self._run_morning)
         self.rescue, self.notes = Rescue(self, controller, loader), Notes(controller)
         self.export = ExportDialog(self, controller)
         self._lay_out()
@@ -114,7 +118,12 @@ class Window(QMainWindow):
         for line in (self.problem, self.report):
             line.setContentsMargins(10, 8, 10, 0)
             layout.addWidget(line)
-        for notice in (self.filing.notice, self.rescue.offer, self.rescue.notice):
+        for notice in (
+            self.filing.notice,
+            self.lookout.notice,
+            self.rescue.offer,
+            self.rescue.notice,
+        ):
             layout.addWidget(notice)
         layout.addWidget(self._pages, 1)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.notes)
@@ -162,6 +171,7 @@ class Window(QMainWindow):
             },
             "&Run": {
                 "run": Command("&Run", "F5; Ctrl+R", self._run, "play"),
+                "morning": Command("&Morning run", "Ctrl+Shift+M", self._run_morning),
                 "stop": Command("&Stop", "Esc", self._stop, "stop"),
             },
             "&View": {
@@ -210,6 +220,7 @@ class Window(QMainWindow):
             "redo": history and history.future,
             "run": document and not is_running and not loader.draft,
             "stop": controller.activity or is_reading or any(s.jobs.is_busy for s in self._runners),
+            "morning": document and document.watchlist and not loader.draft,
             "export": self.page.is_current and not loader.draft,
             "refresh": document and not is_reading and not loader.draft,
             **dict.fromkeys(
@@ -239,6 +250,10 @@ class Window(QMainWindow):
     def _run(self) -> None:
         page = self._pages.currentWidget()
         (page if isinstance(page, Runner) else self.page).run()
+
+    def _run_morning(self) -> None:
+        self.go_to("Desk")
+        self.desk.run_morning()
 
     def _name_run(self) -> None:
         self.go_to("Compare")
@@ -308,6 +323,7 @@ class Window(QMainWindow):
         QSettings().setValue("geometry", self.saveGeometry())
         self.export.hide()
         self.controller.fan_timer.stop()
+        self.lookout.timer.stop()
         self.loader.jobs.close(wait=False)
         for jobs in self.findChildren(Jobs):
             if jobs is not self.loader.jobs:

@@ -7,6 +7,7 @@ release, --unreleased replaces it.
 import json
 import sys
 from dataclasses import replace
+from datetime import date, datetime
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
@@ -22,6 +23,10 @@ from forecaster.analysis.surface.explore import explore
 from forecaster.analysis.surface.task import built_in, task_for
 from forecaster.analysis.surface.trial import Trial
 from forecaster.analysis.walk import walk
+from forecaster.analysis.watch.archive import Ledger
+from forecaster.analysis.watch.issuing import aim_of, issue
+from forecaster.analysis.watch.scoring import scored
+from forecaster.analysis.watch.watchlist import Quote, Watch
 from forecaster.analysis.workers import Workers
 from forecaster.data.dataset import open_dataset
 from forecaster.data.recipe import Edit, Recipe, Source, Spread
@@ -30,6 +35,7 @@ from forecaster.project.file import save_project
 from forecaster.project.forms import dtype_of, form_of, is_record, is_shared, options_of
 from forecaster.project.package import FORMAT
 from forecaster.project.runs import with_run
+from forecaster.project.watching import topic_for
 
 FOLDER = Path(__file__).parent / "formats"
 NAME = "=1+2 <b>#x $y$ Zürich 金利"
@@ -49,6 +55,16 @@ def fitted(document):
     return replace(document, forecast=Forecast(done, done.automatic))
 
 
+def watched(document):
+    """A row that keeps its networks, and a forecast of it that has been scored."""
+    series, table, now = document.series, document.table, datetime(2021, 7, 1, 7, 30)
+    row = Watch(topic_for(document, series), True, quote=Quote(3.0, 3.1, now.date()))
+    aim = aim_of(row.topic, series.part(slice(-20)), table)
+    visit, networks = issue(row, aim, table, now, Workers())
+    ledger = scored(Ledger.of(row.topic, visit), series, date(2021, 8, 16))
+    return replace(document, watchlist=(replace(row, networks=networks),), archive=(ledger,))
+
+
 def full_document():
     """With something in every field."""
     recipe = Recipe(
@@ -64,7 +80,7 @@ def full_document():
     trial = Trial("table", trainer="scg", epochs=5, projection="weights", pair=(1, 4))
     pin = explore(task_for(trial, built_in("xor")), Workers())
     return replace(
-        document,
+        watched(document),
         forecast=Forecast(forecast.run, forecast.selection.keeping(np.arange(12) > 2)),
         fan=Fan(forecast.run, tuple(fan(forecast.run))),
         backtest=walk(series, settings, Plan(every=20), table=table),
@@ -92,6 +108,7 @@ def figures_of(document):
         "fan": [rib.quantiles[49] for rib in document.ribs],
         "backtest": document.record.losses("kept").tolist(),
         "pin": document.pins[0].relief.heights[::50, ::50].ravel().tolist(),
+        "archive": document.archive[0].quantiles[0].tolist(),
         "search": [ratio for _, ratio in document.search.ranking],
     }
 

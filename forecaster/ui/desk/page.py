@@ -1,29 +1,121 @@
-"""The Desk page. Each of its sections is a tab, and one alone shows no tab bar."""
+"""The Desk page. Each of its sections is a tab."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTabWidget
 
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.watch.watchlist import Networks, Topic, Watch
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.project.watching import as_kept, at_row
+from forecaster.report.figures import day
 from forecaster.ui.controller import Controller
 from forecaster.ui.desk.ticket import TicketSection
+from forecaster.ui.jobs import Jobs
+from forecaster.ui.loader import Loader
+from forecaster.ui.project.filing import Filing
+from forecaster.ui.watch.archive import ArchiveSection
+from forecaster.ui.watch.morning import MorningRun
+from forecaster.ui.watch.watchlist import WatchlistSection, today
+
+if TYPE_CHECKING:
+    from forecaster.analysis.run import Run
 
 
 class DeskPage(QTabWidget):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__(documentMode=True, tabBarAutoHide=True)
-        self._controller, self.ticket = controller, TicketSection(controller)
+    def __init__(self, controller: Controller, loader: Loader, filing: Filing) -> None:
+        super().__init__(documentMode=True)
+        self._controller, self._loader = controller, loader
+        self.ticket, self.morning = TicketSection(controller), MorningRun(controller, filing)
+        self.watchlist = WatchlistSection(controller, self.morning)
+        self.archive, self._opening = ArchiveSection(controller), Jobs(self)
         self.addTab(self.ticket, "Ticket")
-        self.jobs, self.forecast_asked = self.ticket.runs.jobs, self.ticket.forecast_asked
+        self.addTab(self.watchlist, "Watchlist")
+        self.addTab(self.archive, "Archive")
+        self.tabBar().setDrawBase(False)
+        self.all_jobs = [self.morning.jobs, self._opening, self.ticket.runs.jobs]
+        self.forecast_asked = self.ticket.forecast_asked
         self.ticket.runs.arrived.connect(controller.changed)
+        self.watchlist.archive_asked.connect(self._show_archive)
+        self.watchlist.row_opened.connect(
+            lambda row: self.watchlist.attempt(partial(self._open, row))
+        )
+        loader.opened.connect(self._show_first)
+
+    @property
+    def jobs(self) -> Jobs:
+        return next((each for each in self.all_jobs if each.is_busy), self.ticket.runs.jobs)
 
     def run(self) -> None:
-        """Date and fit everything anew, as the conventions may have been edited."""
-        self.ticket.runs.forget()
-        self._controller.changed.emit()
+        """On the ticket, date and fit everything anew, as the conventions may have been edited."""
+        if self.currentWidget() is self.ticket:
+            self.ticket.runs.forget()
+            self._controller.changed.emit()
+        else:
+            self.run_morning()
+
+    def run_morning(self) -> None:
+        self.setCurrentWidget(self.watchlist)
+        self.watchlist.run.click()
 
     def stop(self) -> None:
         self.ticket.runs.stop()
+        self._opening.stop()
+        self.morning.stop()
 
     def clear_plan(self) -> None:
+        self._opening.stop()
         self.ticket.form.live.discard()
 
     def restyle(self) -> None:
         self.ticket.restyle()
+        self.watchlist.restyle()
+
+    def _show_first(self) -> None:
+        document = self._controller.document
+        self.setCurrentWidget(self.watchlist if document and document.watchlist else self.ticket)
+
+    def _show_archive(self, topic: Topic) -> None:
+        self.setCurrentWidget(self.archive)
+        self.archive.show_topic(topic)
+
+    def _open(self, row: Watch, document: Document) -> None:
+        """A row holds no run, so it is fitted again. The seed makes that the same networks."""
+        moved = at_row(document, row, today())
+        if row.networks:
+            done = partial(self._opened, document, moved, row.networks)
+            self._opening.start(partial(self._controller.engine.run, moved), done, self._unopened)
+            self._controller.changed.emit()
+            return
+        self._controller.replace(moved)
+        if not moved.is_current and not self._controller.activity:
+            self._controller.run()
+        self.forecast_asked.emit()
+
+    def _opened(self, before: Document, moved: Document, networks: Networks, run: Run) -> None:
+        document, fresh = self._controller.document, Forecast(run, run.automatic)
+        if not document or document.dataset is not before.dataset:
+            self._controller.changed.emit()
+            return
+        kept = as_kept(fresh, networks)
+        taken = {
+            name: getattr(moved, name) for name in ("column", "settings", "ticket", "threshold")
+        }
+        self._controller.replace(replace(document, forecast=kept or fresh, **taken))
+        self._loader.report = (
+            f"These are the row's kept networks and selection, as of {day(networks.fitted)}."
+            if kept
+            else f"This is a new fit as of {day(networks.fitted)}. It differs from the row's kept "
+            "networks, as the data or the version has changed since."
+        )
+        self._loader.changed.emit()
+        self.forecast_asked.emit()
+
+    def _unopened(self, error: ForecasterError) -> None:
+        self.watchlist.problem.say(str(error))
+        self._controller.changed.emit()

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from forecaster.analysis.watch.archive import merged
 from forecaster.errors import ForecasterError
-from forecaster.project.document import Document
 from forecaster.project.file import (
     SUFFIX,
     ChangedError,
@@ -16,6 +16,7 @@ from forecaster.project.file import (
     is_project,
     open_project,
     real_path,
+    save_over,
     save_project,
     stamp_now,
 )
@@ -72,6 +73,10 @@ class Filing(QObject):
     @property
     def is_unsaved(self) -> bool:
         return bool(self._controller.history and self._controller.history.is_unsaved)
+
+    @property
+    def _is_watching(self) -> bool:
+        return bool((document := self._controller.document) and document.watchlist)
 
     @property
     def title(self) -> str:
@@ -182,17 +187,25 @@ class Filing(QObject):
         self._looking.stop()
         document, home = history.document, history.home
         stamp = home.stamp if path == home.path else None
+
+        def write(_: object) -> Project:
+            if overwrite and stamp:
+                return save_over(document, path)
+            return Project(document, save_project(document, path, stamp, overwrite))
+
         self.jobs.start(
-            lambda _: save_project(document, path, stamp, overwrite),
-            partial(self._written, document, home, path, then),
+            write,
+            partial(self._written, home, path, then),
             partial(self._not_written, home, path),
         )
         self.changed.emit()
 
-    def _written(
-        self, document: Document, home: Home, path: Path, then: Step, stamp: Stamp
-    ) -> None:
-        home.safe, home.path, home.stamp = document, path, stamp
+    def _written(self, home: Home, path: Path, then: Step, saved: Project) -> None:
+        (home.safe, home.stamp), home.path = saved, path
+        if self._is_open(home) and (document := self._controller.document):
+            archive = merged(saved.document.archive, document.archive)
+            if archive is not document.archive:
+                self._controller.complete(archive=archive)
         self._say("")
         self.saved.emit()
         steps, self._waiting = [*self._waiting, then], []
@@ -210,7 +223,7 @@ class Filing(QObject):
         home.safe = None  # undoing the edits no longer gives what is in the file
         self._say(
             f"{lead}{path.name} was changed by another window or command, and you have unsaved "
-            "changes here.",
+            "changes here." + " Archived forecasts are kept either way." * self._is_watching,
             {
                 "Save mine as…": self.save_as,
                 "Load theirs": partial(self._reload, home, path),

@@ -1,0 +1,1 @@
+"""The watchlist: its rows, their forecasts each morning, and the archive of those."""

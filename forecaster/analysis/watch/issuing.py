@@ -1,0 +1,127 @@
+"""One row's forecast for today."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from datetime import date, datetime, time
+from typing import NamedTuple
+
+import numpy as np
+
+from forecaster.analysis.desk.contract import in_percent
+from forecaster.analysis.desk.pricing import Pricing, pricing_for
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import moment_of
+from forecaster.analysis.settings import Settings
+from forecaster.analysis.watch.archive import PERCENTS, Entry, Visit
+from forecaster.analysis.watch.kept import Outlook, networks_of, outlook
+from forecaster.analysis.watch.watchlist import Networks, Topic, Watch
+from forecaster.analysis.workers import Workers
+from forecaster.data.calendar import calendar_of
+from forecaster.data.findings import findings_of
+from forecaster.data.series import Series, Table
+from forecaster.data.tenors import other_tenors
+from forecaster.errors import ForecasterError
+
+OVERDUE = 3  # observations; one or two behind is usual for a published rate
+RECENT, CHECKED = 5, 300  # a slip among the latest observations is sought against this many
+
+
+class Aim(NamedTuple):
+    series: Series
+    settings: Settings | None  # None once its date has passed
+    pricing: Pricing | None = None
+
+
+def aim_of(topic: Topic, series: Series, table: Table) -> Aim:
+    if not topic.ticket:
+        horizon, last = topic.settings.horizon, moment_of(series, len(series.values) - 1)
+        is_over = isinstance(horizon, date) and isinstance(last, date) and horizon <= last
+        return Aim(series, None if is_over else topic.settings)
+    pricing = pricing_for(table, series, topic.settings, topic.ticket)
+    if pricing.series is not series:
+        raise ForecasterError(f"The contract fixes at {pricing.series.name}. Watch that instead.")
+    return Aim(series, pricing.settings, pricing)
+
+
+def series_used(topic: Topic, series: Series, table: Table) -> set[str]:
+    settings = topic.settings
+    named = [table.pick(n) for n in (*(each.name for each in settings.inputs), *settings.market)]
+    if settings.target == "gap" and not settings.market:
+        named += other_tenors(table, series)
+    return {each.name for each in (series, *named)}
+
+
+def issue(
+    watch: Watch, aim: Aim, table: Table, now: datetime, workers: Workers
+) -> tuple[Visit, Networks | None]:
+    """Also gives the networks, if the row keeps them."""
+    from forecaster.analysis.run import run
+
+    series, settings, pricing = aim
+    if not settings:
+        return Visit(now, is_over=True), watch.networks
+    networks = watch.networks
+    if networks:
+        found = outlook(networks, series, settings, table)
+    else:
+        done = run(series, settings, workers, table=table)
+        forecast, outside = Forecast(done, done.automatic), done.fits.training.rows
+        found = Outlook(
+            done.origin, forecast.model.kept, forecast.outcome.kept, outside.inputs_out_of_range
+        )
+        networks = networks_of(forecast) if watch.keeps else None
+    entry = _entry(series, found, now)
+    entry = replace(entry, fitted=networks.fitted) if networks else entry
+    visit = Visit(
+        now,
+        _priced(entry, watch, pricing) if pricing else entry,
+        outside=found.outside,
+        stale_from=calendar_of(series.dates).advance(entry.as_of, OVERDUE),
+        is_implied=bool(pricing and pricing.is_implied),
+        doubts=_doubts(series),
+    )
+    return visit, networks
+
+
+def _entry(series: Series, found: Outlook, now: datetime) -> Entry:
+    origin, (low, high) = found.origin, found.model.interval()
+    assert isinstance(origin.as_of, date)
+    assert isinstance(origin.target_date, date)
+    return Entry(
+        as_of=origin.as_of,
+        issued=now.date(),
+        second=(now - datetime.combine(now.date(), time())).total_seconds(),
+        fitted=origin.as_of,
+        target=origin.target_date,
+        horizon=float(origin.horizon),
+        by_date=float(origin.is_by_date),
+        last=float(series.values[origin.position]),
+        mean=found.outcome.mean,
+        quantiles=tuple(found.outcome.quantile(np.array(PERCENTS) / 100).tolist()),
+        model_low=low,
+        model_high=high,
+    )
+
+
+def _priced(entry: Entry, watch: Watch, pricing: Pricing) -> Entry:
+    contract, quote, percent = pricing.contract, watch.quote, in_percent(pricing.series)
+    typed = (quote.low + quote.high) / 2 if quote and quote.typed == entry.issued else math.nan
+    return replace(
+        entry,
+        start=contract.start_date,
+        end=contract.end_date,
+        basis=float(contract.convention.basis) if contract.is_compounded else math.nan,
+        forward=math.nan if pricing.forward is None else pricing.forward / percent,
+        quote=typed / percent,
+    )
+
+
+def _doubts(series: Series) -> tuple[str, ...]:
+    part = series.part(slice(-CHECKED, None))
+    return tuple(
+        each.message
+        for each in findings_of(part)
+        if each.sort in ("slip", "unit change", "gap") and each.first >= len(part.values) - RECENT
+    )

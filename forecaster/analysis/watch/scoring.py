@@ -1,0 +1,105 @@
+"""Setting outcomes beside archived forecasts, and the track record that follows."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from forecaster.analysis import scores
+from forecaster.analysis.desk.compounding import compounded
+from forecaster.analysis.desk.contract import in_percent
+from forecaster.analysis.origin import Origin, outcome_of
+from forecaster.analysis.watch.archive import HIGH, LOW, MEDIAN, PERCENTS, Dates, Ledger
+from forecaster.data.series import Series
+from forecaster.model.network import Floats, Mask
+
+
+def scored(ledger: Ledger, series: Series, today: date) -> Ledger:
+    """An outcome that was scored stays. What the data says of it later is noted beside it."""
+    days, figures, was = ledger.days, ledger.figures, ledger.is_scored
+    came = _outcome_dates(ledger, series)
+    now = _outcomes(ledger, series, came)
+    is_new, is_known = ~was & np.isfinite(now), was & np.isfinite(now)
+    is_same = np.isclose(now, figures["outcome"], rtol=1e-10, atol=1e-12)
+    return ledger.with_columns(
+        {
+            "came": np.where(is_new, came, days["came"]),
+            "scored": np.where(is_new, np.datetime64(today), days["scored"]),
+            "outcome": np.where(is_new, now, figures["outcome"]),
+            "revised": np.where(is_known, np.where(is_same, np.nan, now), figures["revised"]),
+        }
+    )
+
+
+def _outcome_dates(ledger: Ledger, series: Series) -> Dates:
+    """A contract fixes on its own day. Another forecast's may move, as in a backtest."""
+    assert series.dates is not None
+    came = np.where(ledger.is_scored, ledger.days["came"], ledger.days["target"])
+    if ledger.topic.ticket:
+        return came
+    positions = np.searchsorted(series.dates, ledger.days["as_of"], side="right") - 1
+    for at in np.flatnonzero(~ledger.is_scored & (positions >= 0)).tolist():
+        entry = ledger.entry(at)
+        steps, by_date = int(entry.horizon), bool(entry.by_date)
+        origin = Origin(int(positions[at]), entry.as_of, steps, entry.target, by_date)
+        if found := outcome_of(series, origin):
+            came[at] = found.moment
+    return came
+
+
+def _outcomes(ledger: Ledger, series: Series, came: Dates) -> Floats:
+    assert series.dates is not None
+    dates, bases = series.dates, ledger.figures["basis"]
+    at = np.minimum(np.searchsorted(dates, came), len(dates) - 1)
+    found = np.where((dates[at] == came) & np.isnan(bases), series.values[at], np.nan)
+    is_over = np.isfinite(bases) & (came <= dates[-1])
+    for basis in np.unique(bases[is_over]):
+        due, fraction = is_over & (bases == basis), in_percent(series) / 100
+        period = ledger.days["start"][due], ledger.days["end"][due]
+        found[due] = compounded(dates, fraction * series.values, *period, int(basis)) / fraction
+    return found
+
+
+def hits(ledger: Ledger) -> Mask:
+    """For each scored entry: whether its 90 % range held."""
+    low, high = ledger.quantiles[ledger.is_scored][:, [LOW, HIGH]].T
+    actual = ledger.figures["outcome"][ledger.is_scored]
+    return (low <= actual) & (actual <= high)
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    """Errors are in the series' units."""
+
+    count: int
+    held: int
+    independent: float  # outcomes that these are worth, as their horizons overlap
+    coverage_p: float
+    crps: float
+    error: float  # mean absolute, of the median
+    no_change_error: float
+    forward_error: float | None  # if each of them had a forward
+
+
+def track_record(ledger: Ledger) -> TrackRecord | None:
+    if not (done := ledger.is_scored).any():
+        return None
+    columns = {name: each[done] for name, each in ledger.columns.items()}
+    actual, quantiles, held = columns["outcome"], columns["quantiles"], hits(ledger)
+    overlap = np.searchsorted(columns["as_of"], columns["came"]) - np.arange(len(actual))
+    overlapping = max(1.0, float(np.max(overlap)))
+    between = [np.interp(100 * scores.LEVELS, PERCENTS, unit) for unit in np.eye(len(PERCENTS))]
+    median, last, forward = (
+        float(np.abs(actual - each).mean())
+        for each in (quantiles[:, MEDIAN], columns["last"], columns["forward"])
+    )
+    return TrackRecord(
+        len(actual),
+        int(held.sum()),
+        len(actual) / overlapping,
+        scores.coverage_p_value(held, 0.9, overlapping),
+        float(scores.crps(quantiles @ np.array(between), actual).mean()),
+        median,
+        last,
+        None if np.isnan(forward) else forward,
+    )

@@ -1,0 +1,123 @@
+"""How each row stands today: its latest forecast, its edge, and why it may need a look."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from forecaster.analysis.desk.valuation import BASIS_POINT
+from forecaster.analysis.watch.archive import Archive, Entry, Ledger, Visit, by_topic
+from forecaster.analysis.watch.watchlist import Watch
+from forecaster.data.series import IN_PERCENT
+
+# The most urgent first.
+FLAGS = (
+    "failed",
+    "stale data",
+    "check the data",
+    "outcome outside",
+    "inputs outside",
+    "no forward",
+    "old quote",
+    "revised",
+    "not run",
+    "over",
+)
+
+
+class Edge(NamedTuple):
+    market: float  # in percent: of a bid and offer, the nearest that the model's rate could deal at
+    source: Literal["typed", "implied", "data"]
+    points: float  # the model's mean less that, in basis points
+    is_clear: bool  # whether the market lies outside the model's own 90 % interval
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    watch: Watch
+    ledger: Ledger | None
+    today: date
+
+    @property
+    def visit(self) -> Visit | None:
+        return self.ledger.visit if self.ledger else None
+
+    @property
+    def entry(self) -> Entry | None:
+        """None after a failure, so that an older forecast cannot pass for that run's."""
+        return self.visit.entry if self.visit else None
+
+    def _archived(self, back: int) -> Entry | None:
+        """For the entry's as-of date, or so many before it."""
+        if not (self.ledger and self.entry):
+            return None
+        at = int(np.searchsorted(self.ledger.days["as_of"], np.datetime64(self.entry.as_of)))
+        return self.ledger.entry(at - back) if 0 <= at - back < len(self.ledger) else None
+
+    @cached_property
+    def archived(self) -> Entry | None:
+        return self._archived(0)
+
+    @cached_property
+    def previous(self) -> Entry | None:
+        return self._archived(1)
+
+    @property
+    def change(self) -> float | None:
+        return self.entry.centre - self.previous.centre if self.entry and self.previous else None
+
+    @property
+    def is_of_today(self) -> bool:
+        return bool(self.visit and self.visit.time.date() == self.today)
+
+    @cached_property
+    def edge(self) -> Edge | None:
+        """A typed quote counts on its own day alone, and against that day's run."""
+        entry, visit, quote = self.entry, self.visit, self.watch.quote
+        if not (entry and visit and self.watch.topic.ticket):
+            return None
+        percent = IN_PERCENT[self.watch.topic.unit]
+        rate, market = percent * entry.mean, percent * entry.forward
+        source: Literal["typed", "implied", "data"] = "implied" if visit.is_implied else "data"
+        if quote and quote.typed == self.today and self.is_of_today:
+            market, source = min(max(rate, quote.low), quote.high), "typed"
+        if math.isnan(market):
+            return None
+        is_clear = not percent * entry.model_low <= market <= percent * entry.model_high
+        return Edge(market, source, (rate - market) / BASIS_POINT, is_clear)
+
+    @cached_property
+    def arrivals(self) -> list[Entry]:
+        """Those that were scored on the day of the latest run."""
+        if not (ledger := self.ledger):
+            return []
+        is_new = ledger.days["scored"] == np.datetime64(ledger.visit.time.date())
+        return [ledger.entry(at) for at in np.flatnonzero(is_new).tolist()]
+
+    @cached_property
+    def flags(self) -> list[str]:
+        visit, entry, quote, previous = self.visit, self.entry, self.watch.quote, self.previous
+        had_forward = previous and not math.isnan(previous.forward)
+        found = {
+            "failed": visit and visit.problem,
+            "stale data": visit and visit.stale_from and visit.stale_from <= visit.time.date(),
+            "check the data": visit and visit.doubts,
+            "outcome outside": not all(each.held for each in self.arrivals),
+            "inputs outside": visit and visit.outside,
+            "no forward": entry and had_forward and math.isnan(entry.forward),
+            "old quote": quote and quote.typed != self.today,
+            "revised": entry and self.archived and entry.quantiles != self.archived.quantiles,
+            "not run": not self.is_of_today,
+            "over": visit and visit.is_over,
+        }
+        return [flag for flag in FLAGS if found[flag]]
+
+
+def standings(watchlist: tuple[Watch, ...], archive: Archive, today: date) -> list[Standing]:
+    """Those that need a look come first. Otherwise they keep their order."""
+    ledgers = by_topic(archive)
+    found = [Standing(each, ledgers.get(each.topic), today) for each in watchlist]
+    return sorted(found, key=lambda each: [*map(FLAGS.index, each.flags), len(FLAGS)])

@@ -1,0 +1,43 @@
+"""`forecaster morning`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from forecaster.cli.settings import json_option, threads_option
+from forecaster.report.cells import aligned
+
+
+@click.command()
+@click.argument("project", type=click.Path(path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="For the desk sheets.  [default: beside the project]",
+)
+@threads_option
+@json_option
+def morning(project: Path, out: Path | None, threads: int | None, as_json: bool) -> None:
+    """Reread a project's sources, forecast its watchlist, archive, and write the desk sheet.
+
+    The exit status is 1 if a source, a row or a sheet failed, and 2 if nothing could be done.
+    """
+    from forecaster.cli.progress import warn, workers_with_progress
+    from forecaster.project.morning import run_and_save
+    from forecaster.report.watch import sheet, tables
+
+    with workers_with_progress(threads) as workers:
+        done = run_and_save(project, workers)
+        written = sheet.write_sheets(done, project, out, workers)
+    found, rows = sheet.morning_record(done, written), sheet.standings_of(done)
+    warn(found["notes"])
+    for failure in found["failures"]:
+        click.echo(f"Failed: {failure}", err=True)
+    if as_json:
+        click.echo(json.dumps(found))
+    else:
+        table = aligned([tables.BOARD, *map(tables.board_text, rows)])
+        click.echo("\n".join([table, "", sheet.summary(rows), *found["sheets"]]))
+    raise SystemExit(1 if found["failures"] else 0)

@@ -1,0 +1,154 @@
+"""Edits to a document's watchlist, and the way from a row back to its analysis."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from forecaster.analysis.desk.contract import in_percent
+from forecaster.analysis.desk.pricing import pricing_for, ticket_contract
+from forecaster.analysis.desk.terms import Period, term_in
+from forecaster.analysis.desk.ticket import QUOTE, Ticket
+from forecaster.analysis.desk.valuation import FARTHEST
+from forecaster.analysis.forecast import Forecast
+from forecaster.analysis.origin import locate, term_of
+from forecaster.analysis.watch.issuing import aim_of
+from forecaster.analysis.watch.kept import networks_of
+from forecaster.analysis.watch.watchlist import Networks, Quote, Topic, Watch
+from forecaster.data.dataset import Dataset
+from forecaster.data.series import Series
+from forecaster.data.sources import title_of
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+
+MOST_ROWS = 1000
+DATING = ("index", "term", "trade_date", "end_date", "holidays", "open_days")
+
+
+def _sources(dataset: Dataset, name: str) -> list[str]:
+    """Their titles, each with any frequency that it is thinned to."""
+    sampling = dataset.recipe.sampling
+    thinned = f", {sampling.frequency} {sampling.aggregate or 'last'}" * bool(sampling.frequency)
+    return [title_of(dataset.recipe.sources[at]) + thinned for at in dataset.sources_of(name)]
+
+
+def series_of(dataset: Dataset, topic: Topic) -> Series:
+    series = next((each for each in dataset.table.series if each.name == topic.series), None)
+    if not series or series.dates is None or topic.source not in _sources(dataset, topic.series):
+        problem = f'The data no longer has "{topic.series}" from {topic.source}.'
+    elif series.unit != topic.unit:
+        problem = f'The unit of "{topic.series}" has changed from {topic.unit} to {series.unit}.'
+    else:
+        return series
+    raise ForecasterError(f"{problem} Restore that on the Data page, or add the row anew.")
+
+
+def topic_for(document: Document, series: Series, horizon: object = None) -> Topic:
+    """With the document's settings, and by default its horizon. A term makes it a contract's."""
+    if series.dates is None:
+        raise ForecasterError(f"{series.name} has no dates, which a watchlist needs.", "column")
+    table, settings = document.table, replace(document.settings, as_of=None)
+    if series is not document.series:  # which may be among the inputs, and has another market
+        inputs = tuple(each for each in settings.inputs if table.pick(each.name) is not series)
+        settings = replace(settings, inputs=inputs, market=(), expectation="deposits", index=None)
+    own = settings.changed("horizon", horizon) if horizon else settings
+    term = term_in(own.horizon) if horizon else term_of(series, own)
+    if isinstance(term, Period):
+        raise ForecasterError("Watch a term such as 3x6 or H25, not a period.", "horizon")
+    if not term:
+        settings = own.changed("target", None) if own.target == "gap" else own
+        locate(series, settings)  # refuses a horizon that cannot be
+        ticket = None
+    else:
+        ticket = Ticket(term=str(term))
+        if series is document.series:
+            names = DATING if str(term) == document.ticket.term else ("index",)
+            ticket = replace(ticket, **{name: getattr(document.ticket, name) for name in names})
+        pricing = pricing_for(table, series, settings, ticket)
+        if not pricing.settings:
+            raise ForecasterError(f"The {term} has fixed. Give a later one.", "horizon")
+        if pricing.series is not series:
+            series, inputs = pricing.series, pricing.settings.inputs
+            settings = replace(settings, inputs=inputs, market=(), expectation="deposits")
+        if not settings.market:  # quotes are those of the settings' own term
+            settings = replace(settings, horizon=ticket.term)
+    source = _sources(document.dataset, series.name)[0]
+    return Topic(series.name, source, series.unit, settings, ticket)
+
+
+def with_watch(document: Document, watch: Watch) -> Document:
+    """In the place of its topic's row, or else at the end."""
+    rows = {each.topic: each for each in document.watchlist} | {watch.topic: watch}
+    if len(rows) > MOST_ROWS:
+        raise ForecasterError(f"A watchlist has at most {MOST_ROWS:,} rows. Remove some.")
+    return replace(document, watchlist=tuple(rows.values()))
+
+
+def without_watch(document: Document, watch: Watch) -> Document:
+    """Its ledger stays in the archive, and its open forecasts are still scored."""
+    return replace(document, watchlist=tuple(w for w in document.watchlist if w != watch))
+
+
+def keeping(document: Document, watch: Watch, keeps: bool) -> Watch:
+    """It takes the Forecast page's networks and selection if they are its own, else its next."""
+    return replace(watch, keeps=keeps, networks=_shown(document, watch.topic) if keeps else None)
+
+
+def _shown(document: Document, topic: Topic) -> Networks | None:
+    forecast, series = document.forecast, series_of(document.dataset, topic)
+    if not (forecast and document.is_current and document.series is series):
+        return None
+    if not (settings := aim_of(topic, series, document.table).settings):
+        return None
+    run = forecast.run
+    if replace(run.settings, as_of=None, horizon=settings.horizon) != settings:
+        return None
+    then = locate(series, replace(settings, as_of=run.origin.as_of))
+    if (then.target_date, then.contract) != (run.origin.target_date, run.origin.contract):
+        return None
+    _ = forecast.model  # refuses a selection that is too small
+    return networks_of(forecast)
+
+
+def quoted(document: Document, watch: Watch, text: str, today: date) -> Watch:
+    """`text` is one quote or `bid/offer`, as rates or a future's prices. Empty, it removes it."""
+    if not (ticket := watch.topic.ticket) or not text.strip():
+        return replace(watch, quote=None)
+    series = series_of(document.dataset, watch.topic)
+    try:
+        numbers = [QUOTE.read(each) for each in re.split(r"\s*/\s*", text.strip(), maxsplit=1)]
+    except ValueError:
+        raise ForecasterError("Type a quote as 3.21, or a bid and offer as 3.20/3.22.") from None
+    contract = ticket_contract(ticket, today, series, watch.topic.settings.index)
+    rates = sorted(contract.rate_of(each) if each > 50 else each for each in numbers)
+    last = float(series.values[-1]) * in_percent(series)
+    if any(abs(each - last) > FARTHEST for each in rates):
+        raise ForecasterError(f"The quote is far from {last:.2f}. Give it in percent.")
+    return replace(watch, quote=Quote(rates[0], rates[-1], today))
+
+
+def at_row(document: Document, watch: Watch, today: date) -> Document:
+    """With the row's series, settings and contract. Kept networks stand at their own date."""
+    topic, series = watch.topic, series_of(document.dataset, watch.topic)
+    dated = replace(topic.settings, as_of=watch.networks.fitted if watch.networks else None)
+    _, settings, pricing = aim_of(replace(topic, settings=dated), series, document.table)
+    if not settings:
+        raise ForecasterError("Its date has passed. Its forecasts are in the archive.")
+    ticket, column = document.ticket, document.table.series.index(series)
+    if pricing:
+        dating = {name: getattr(topic.ticket, name) for name in DATING}
+        ticket = replace(ticket, **dating, bid=None, offer=None)
+    if pricing and watch.quote and watch.quote.typed == today and not watch.networks:
+        bid, offer = sorted(pricing.contract.rate_of(each) for each in watch.quote[:2])
+        ticket = replace(ticket, bid=bid, offer=offer)
+    threshold = document.threshold if column == document.column else None
+    return replace(document, column=column, settings=settings, ticket=ticket, threshold=threshold)
+
+
+def as_kept(forecast: Forecast, networks: Networks) -> Forecast | None:
+    """With the kept selection, if the run has those very networks."""
+    is_same = np.array_equal(forecast.run.members.weights, networks.weights)
+    return Forecast(forecast.run, networks.selection) if is_same else None

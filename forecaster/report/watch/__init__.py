@@ -1,0 +1,1 @@
+"""The watchlist and its archive, as tables, as a desk sheet and as JSON."""

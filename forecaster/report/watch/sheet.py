@@ -1,0 +1,141 @@
+"""What a morning run has to show: the desk sheet, and the same as JSON."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from forecaster.analysis.watch.archive import PERCENTS, Entry
+from forecaster.analysis.watch.scoring import track_record
+from forecaster.analysis.watch.standing import Standing, standings
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.project.file import advice
+from forecaster.project.morning import Morning
+from forecaster.report.content import Block, Report, Section, Stationery, Table, Text
+from forecaster.report.figures import counted, day, plain
+from forecaster.report.saving import Originals
+from forecaster.report.watch import tables, words
+from forecaster.report.writers import write
+
+KEY = (
+    "Rates are in percent. Change is since the previous archived forecast. Edge is the model's "
+    "mean less the market, and is in brackets where that is within the model's own uncertainty. "
+    "An implied rate is a proxy for a quote. Held counts outcomes inside their 90 % range."
+)
+
+
+class Written(NamedTuple):
+    paths: list[Path]
+    problems: list[str]
+
+
+def standings_of(morning: Morning) -> list[Standing]:
+    return standings(morning.after.watchlist, morning.after.archive, morning.time.date())
+
+
+def failures(morning: Morning) -> list[str]:
+    """Of the sources, then of rows that failed for a reason of their own."""
+    sources = list(morning.refreshed.failures.values())
+    visits = ((each.watch.topic, each.visit) for each in standings_of(morning))
+    own = [(t, v.problem) for t, v in visits if v and v.problem and v.problem not in sources]
+    return [*sources, *(f"{words.name(topic)}: {problem}" for topic, problem in own)]
+
+
+def summary(rows: Sequence[Standing]) -> str:
+    failed = sum("failed" in each.flags for each in rows)
+    flagged = sum(bool(each.flags) for each in rows) - failed
+    parts = [
+        f"{sum(bool(each.entry) for each in rows):,} of {counted(len(rows), 'row')} forecast",
+        f"{failed:,} failed" * bool(failed),
+        f"{flagged:,} to look at" * bool(flagged),
+        f"{counted(count, 'outcome')} scored"
+        if (count := sum(len(r.arrivals) for r in rows))
+        else "",
+    ]
+    return f"{', '.join(filter(None, parts))}."
+
+
+def desk_sheet(morning: Morning, title: str) -> Report:
+    from forecaster.report.pack.audit import imprint
+
+    rows, refreshed = standings_of(morning), morning.refreshed
+    printed = [list(tables.BOARD), *map(tables.board_text, rows)]
+    front: list[Block] = [
+        Text(summary(rows), "lead"),
+        *(Text(each, "warning") for each in refreshed.failures.values()),
+        *(Text(each, "note") for each in morning.notes),
+        Table("Watchlist", printed, tables.board_exact(rows), KEY, text_columns=3),
+    ]
+    looks = [[words.name(r.watch.topic), " ".join(words.reasons(r))] for r in rows if r.flags]
+    if looks:
+        front.append(Table("To look at", [["Row", "Why"], *looks], text_columns=2))
+    if revised := [str(each) for each in refreshed.changes if each.revised]:
+        front += [Text("Revised in the sources", "heading"), *map(Text, revised)]
+    sections = [Section("Desk", front), Section("Track record", _record(rows))]
+    subtitle = f"Morning run of {day(morning.time.date())}, {morning.time:%H:%M}"
+    return Report(title, subtitle, sections, imprint(), Stationery(landscape=True))
+
+
+def _record(rows: Sequence[Standing]) -> list[Block]:
+    topics = [(each.watch.topic, each) for each in rows]
+    came = [[words.name(t), *tables.ledger_row(t, e)] for t, each in topics for e in each.arrivals]
+    told = [[words.name(t), words.model(t), words.track(each.ledger)] for t, each in topics]
+    scored = [Table("Scored today", [["Row", *tables.LEDGER], *came])] if came else []
+    return [*scored, Table("So far", [["Row", "Model", "Record"], *told], text_columns=3)]
+
+
+def write_sheets(morning: Morning, project: Path, folder: Path | None, workers: Workers) -> Written:
+    """By default in a folder beside the project. One that fails does not stop the other."""
+    folder, done = folder or project.with_name(f"{project.stem} sheets"), Written([], [])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        return Written([], [f"The folder {folder} cannot be made. {advice(error)}"])
+    report, originals = desk_sheet(morning, project.stem), Originals.of([morning.after.dataset])
+    for suffix in ("pdf", "xlsx"):
+        path = folder / f"{project.stem} {morning.time.date()}.{suffix}"
+        try:
+            write(report, path, originals, workers)
+            done.paths.append(path)
+        except ForecasterError as error:
+            done.problems.append(str(error))
+    return done
+
+
+def morning_record(morning: Morning, written: Written) -> dict[str, Any]:
+    return {
+        "time": morning.time.isoformat(timespec="seconds"),
+        "failures": [*failures(morning), *written.problems],
+        "notes": list(morning.notes),
+        "changes": [str(each) for each in morning.refreshed.changes],
+        "sheets": [str(each) for each in written.paths],
+        "rows": [_row_record(each) for each in standings_of(morning)],
+    }
+
+
+def _row_record(standing: Standing) -> dict[str, Any]:
+    topic, edge = standing.watch.topic, standing.edge
+    record = track_record(standing.ledger) if standing.ledger else None
+    return {
+        "series": topic.series,
+        "term": words.term(topic),
+        "model": words.model(topic),
+        "flags": standing.flags,
+        "reasons": words.reasons(standing),
+        "forecast": _entry_record(standing.entry) if standing.entry else None,
+        "change": standing.change,
+        "edge": edge._asdict() if edge else None,
+        "track_record": asdict(record) if record else None,
+    }
+
+
+def _entry_record(entry: Entry) -> dict[str, Any]:
+    named = {name: plain(getattr(entry, name)) for name in ("as_of", "fitted", "last", "mean")}
+    return {
+        **named,
+        "target_date": plain(entry.target),
+        "forward": None if math.isnan(entry.forward) else entry.forward,
+        **{f"q{at:02d}": each for at, each in zip(PERCENTS, entry.quantiles, strict=True)},
+    }

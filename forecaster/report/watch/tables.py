@@ -1,0 +1,112 @@
+"""The watchlist and the archive as cells. Rates are in percent, whatever the file's unit."""
+
+import math
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from forecaster.analysis.watch.archive import HIGH, LOW, PERCENTS, Entry, Ledger
+from forecaster.analysis.watch.scoring import hits
+from forecaster.analysis.watch.standing import Standing
+from forecaster.analysis.watch.watchlist import Topic
+from forecaster.data.series import IN_PERCENT
+from forecaster.report.content import Number, written
+from forecaster.report.figures import Figures
+from forecaster.report.watch import words
+
+BOARD = (
+    *("Series", "Term", "Look", "Last", "Age", "For", "Forecast", "5 %", "95 %", "Change"),
+    *("Market", "From", "Edge", "Held", "Fit"),
+)
+LEDGER = (
+    *("As of", "Issued", "Fitted", "For", "Last", "Forecast", "5 %", "95 %", "Forward", "Quote"),
+    *("Outcome", "Held", "Miss", "Revised to"),
+)
+EDGE = BOARD.index("Edge")
+
+
+def _level(figures: Figures, value: float) -> Number | None:
+    decimals = max(figures.decimals, 3) if figures.unit == "%" else figures.decimals
+    unit = "" if figures.unit == "%" else figures.unit
+    return None if math.isnan(value) else Number(figures.factor * value, decimals, unit)
+
+
+def _difference(figures: Figures, value: float | None) -> Number | None:
+    if value is None or math.isnan(value):
+        return None
+    decimals = 1 if figures.unit == "%" else figures.decimals
+    return Number(figures.difference_factor * value, decimals, figures.difference_unit, True)
+
+
+def _forecast(figures: Figures, entry: Entry) -> list[object]:
+    ends = entry.quantiles[LOW], entry.quantiles[HIGH]
+    return [_level(figures, each) for each in (entry.centre, *ends)]
+
+
+def board_row(standing: Standing) -> list[object]:
+    topic, entry, edge, ledger = (
+        standing.watch.topic,
+        standing.entry,
+        standing.edge,
+        standing.ledger,
+    )
+    forecast: list[object] = [None] * 7
+    if entry:
+        figures, age = words.figures_of(topic, entry), (standing.today - entry.as_of).days
+        forecast = [_level(figures, entry.last), Number(age, 0, "d"), entry.target]
+        forecast += [*_forecast(figures, entry), _difference(figures, standing.change)]
+    market: list[object] = [None] * 3
+    if edge:
+        market = [Number(edge.market, 3), edge.source, Number(edge.points, 1, "bp", signed=True)]
+    held = hits(ledger).tolist() if ledger else []
+    return [
+        *(topic.series, words.term(topic), ", ".join(standing.flags), *forecast, *market),
+        *(f"{sum(held):,} of {len(held):,}" if held else None, words.fit(standing)),
+    ]
+
+
+def board_text(standing: Standing) -> list[str]:
+    """An edge within the model's own uncertainty is in brackets."""
+    cells = [written(each) for each in board_row(standing)]
+    if standing.edge and not standing.edge.is_clear:
+        cells[EDGE] = f"({cells[EDGE]})"
+    return cells
+
+
+def board_exact(standings: Iterable[Standing]) -> list[list[object]]:
+    rows = (
+        [*board_row(each), each.edge and each.edge.is_clear, words.model(each.watch.topic)]
+        for each in standings
+    )
+    return [[*BOARD, "Clear edge", "Model"], *rows]
+
+
+def ledger_row(topic: Topic, entry: Entry) -> list[object]:
+    figures = words.figures_of(topic, entry)
+    return [
+        *(entry.as_of, entry.issued, entry.fitted, entry.target, _level(figures, entry.last)),
+        *_forecast(figures, entry),
+        *(_level(figures, each) for each in (entry.forward, entry.quote, entry.outcome)),
+        entry.held,
+        _difference(figures, entry.outcome - entry.centre),
+        _level(figures, entry.revised),
+    ]
+
+
+def unrounded(rows: Iterable[Iterable[object]]) -> list[list[object]]:
+    return [[each.value if isinstance(each, Number) else each for each in row] for row in rows]
+
+
+def archive_rows(archive: Iterable[Ledger]) -> Iterator[list[object]]:
+    """Everything, unrounded, under the names that scripts use."""
+    days = ("as_of", "issued", "fitted", "target", "start", "end", "came", "scored")
+    levels = ("last", "mean", "model_low", "model_high", "forward", "quote", "outcome", "revised")
+    quantiles = [f"q{each:02d}" for each in PERCENTS]
+    yield ["series", "source", "term", "model", *days, "time", *levels, *quantiles]
+    for ledger in archive:
+        topic, percent = ledger.topic, IN_PERCENT.get(ledger.topic.unit, 1.0)
+        about = [topic.series, topic.source, words.term(topic), words.model(topic)]
+        times = [str(timedelta(seconds=int(each))) for each in ledger.figures["second"]]
+        numbers = (percent * c for c in (*(ledger.figures[n] for n in levels), *ledger.quantiles.T))
+        columns = [*(ledger.days[name].tolist() for name in days), times]
+        columns += [[None if math.isnan(x) else x for x in each.tolist()] for each in numbers]
+        yield from ([*about, *row] for row in zip(*columns, strict=True))

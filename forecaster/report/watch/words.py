@@ -1,0 +1,114 @@
+"""A row, its flags and its track record in sentences."""
+
+import numpy as np
+
+from forecaster.analysis.settings import DECLARED, Settings
+from forecaster.analysis.watch.archive import HIGH, LOW, Entry, Ledger
+from forecaster.analysis.watch.scoring import track_record
+from forecaster.analysis.watch.standing import Standing
+from forecaster.analysis.watch.watchlist import Topic, Watch
+from forecaster.data.series import Series
+from forecaster.report.figures import Figures, counted, day
+
+FEW_OUTCOMES = 8  # independent ones, below which a record shows nothing
+
+
+def figures_of(topic: Topic, entry: Entry) -> Figures:
+    spread = (entry.quantiles[HIGH] - entry.quantiles[LOW]) / 3.3  # as for a bell
+    return Figures.for_reading(
+        Series(topic.series, np.array([entry.last]), None, topic.unit), spread
+    )
+
+
+def term(topic: Topic) -> str:
+    ticket = topic.ticket
+    if not ticket:
+        return topic.term + " obs." * isinstance(topic.settings.horizon, int)
+    traded = f"of {day(ticket.trade_date)}" if ticket.trade_date else ""
+    return " ".join(filter(None, (ticket.index, ticket.term, traded)))
+
+
+def name(topic: Topic) -> str:
+    return f"{topic.series}, {term(topic)}"
+
+
+def model(topic: Topic) -> str:
+    """The settings that are not the usual ones, which tell two rows of one name apart."""
+    usual = Settings(horizon=topic.settings.horizon)
+    found = [
+        f"{about.label.lower()} {about.kind.write(value) if field != 'events' else len(value)}"
+        for field, about in DECLARED.items()
+        if (value := getattr(topic.settings, field)) != getattr(usual, field)
+    ]
+    return ", ".join(found) or "default settings"
+
+
+def quote(watch: Watch) -> str:
+    return "/".join(f"{each:.6g}" for each in dict.fromkeys(watch.quote[:2])) if watch.quote else ""
+
+
+def fit(standing: Standing) -> str:
+    """How old the networks are, against the data."""
+    entry, kept = standing.entry, standing.watch.networks
+    if entry and entry.fitted != entry.as_of:
+        return f"kept {(entry.as_of - entry.fitted).days:,} d"
+    return "kept" if kept else "to keep" if standing.watch.keeps else "refit"
+
+
+def reasons(standing: Standing) -> list[str]:
+    """A sentence for each flag."""
+    return [_reason(standing, flag) for flag in standing.flags]
+
+
+def _reason(standing: Standing, flag: str) -> str:
+    visit, entry, typed = standing.visit, standing.entry, standing.watch.quote
+    if flag == "old quote" and typed:
+        return f"The quote was typed on {day(typed.typed)}, and is not used. Type today's."
+    if not visit:
+        return "It has not been run yet."
+    if flag == "outcome outside":
+        missed = [each for each in standing.arrivals if not each.held]
+        more = f" So did {len(missed) - 1:,} more." * (len(missed) > 1)
+        return _miss(standing.watch.topic, missed[-1]) + more
+    return {
+        "failed": visit.problem,
+        "stale data": f"The data ends on {day(entry.as_of)}, and more is overdue." if entry else "",
+        "check the data": " ".join(visit.doubts),
+        "inputs outside": f"The networks are extrapolating, with {counted(visit.outside, 'input')} "
+        "outside the training range.",
+        "no forward": "The data has no market rate for this day, so the forecast does without it.",
+        "revised": "This differs from the forecast first issued for its as-of date, which stays in "
+        "the archive.",
+        "not run": f"It was last run on {day(visit.time.date())}.",
+        "over": "Its date has passed. You can remove the row.",
+    }[flag]
+
+
+def _miss(topic: Topic, entry: Entry) -> str:
+    figures, quantiles = figures_of(topic, entry), entry.quantiles
+    return (
+        f"The outcome of {day(entry.came or entry.target)}, {figures.level(entry.outcome)}, fell "
+        f"outside its range of {figures.range(quantiles[LOW], quantiles[HIGH])}."
+    )
+
+
+def track(ledger: Ledger | None) -> str:
+    if not ledger or not len(ledger):
+        return "Nothing is archived yet."
+    archived = f"{counted(len(ledger), 'forecast')} archived"
+    if not (record := track_record(ledger)):
+        return f"{archived}, the first due on {day(ledger.days['target'].min().item())}."
+    apart = figures_of(ledger.topic, ledger.entry(-1)).difference
+    rivals = f"no change by {apart(record.no_change_error)}"
+    if record.forward_error is not None:
+        rivals += f", the forward by {apart(record.forward_error)}"
+    if record.independent < FEW_OUTCOMES:
+        worth = counted(max(1, round(record.independent)), "independent outcome")
+        verdict = f"That is about {worth}, too few to judge by."
+    else:
+        fits = "is in line with" if record.coverage_p >= 0.05 else "differs clearly from"
+        verdict = f"The share held {fits} 90 % (p = {record.coverage_p:.2f})."
+    return (
+        f"{archived}, {record.count:,} scored. The 90 % range held {record.held:,} of them. On "
+        f"average the median missed by {apart(record.error)}, {rivals}. {verdict}"
+    )

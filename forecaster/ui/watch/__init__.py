@@ -1,0 +1,1 @@
+"""The Desk page's watchlist and archive, and the morning run behind their button."""

@@ -1,0 +1,85 @@
+"""The window's morning run: save, run, save again, and write the sheets."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from forecaster.analysis.workers import Workers
+from forecaster.errors import ForecasterError
+from forecaster.project.document import Document
+from forecaster.project.morning import Morning, run_morning
+from forecaster.report.watch.sheet import Written, failures, write_sheets
+from forecaster.ui.controller import Controller
+from forecaster.ui.engine import Engine
+from forecaster.ui.jobs import Jobs
+from forecaster.ui.project.filing import Filing
+
+
+def _run(engine: Engine, document: Document, workers: Workers) -> Morning:
+    engine.prepare(workers)
+    morning = run_morning(document, workers)
+    if forecast := morning.after.forecast:
+        _ = forecast.run.findings, forecast.run.influences  # for the GUI thread to find ready
+    return morning
+
+
+class MorningRun(QObject):
+    changed = Signal()
+
+    def __init__(self, controller: Controller, filing: Filing) -> None:
+        super().__init__(controller)
+        self._controller, self._filing, self.jobs = controller, filing, Jobs(self)
+        self.problems: list[str] = []
+        self.notes: list[str] = []
+        self.sheets: list[Path] = []
+        self._home: object = None  # the work that all this is about
+        controller.changed.connect(self._follow)
+
+    def start(self) -> None:
+        """The archive needs a file to be in, so untitled work is given a name first."""
+        if not self.jobs.is_busy:
+            self._filing.save(self._begin)
+
+    def stop(self) -> None:
+        if self.jobs.is_busy:
+            self.jobs.stop()
+            self.notes = ["The morning run was stopped."]
+            self._announce()
+
+    def _follow(self) -> None:
+        history = self._controller.history
+        if history and history.home is not self._home:
+            self.jobs.stop()
+            self._home, self.problems, self.notes, self.sheets = history.home, [], [], []
+            self.changed.emit()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self._controller.changed.emit()  # for the status bar, Run and Stop
+
+    def _begin(self) -> None:
+        if document := self._controller.document:
+            self.problems, self.notes, self.sheets = [], [], []
+            work = partial(_run, self._controller.engine, document)
+            self.jobs.start(work, self._ran, self._failed)
+            self._announce()
+
+    def _ran(self, morning: Morning) -> None:
+        history = self._controller.history
+        assert history
+        assert history.home.path
+        self.problems, self.notes = failures(morning), list(morning.notes)
+        self._controller.replace(morning.applied_to(history.document))
+        self._filing.save()
+        work = partial(write_sheets, morning, history.home.path, None)
+        self.jobs.start(work, self._written, self._failed)
+        self._announce()
+
+    def _written(self, written: Written) -> None:
+        self.sheets, self.problems = written.paths, [*self.problems, *written.problems]
+        self._announce()
+
+    def _failed(self, error: ForecasterError) -> None:
+        self.problems.append(str(error))
+        self._announce()

@@ -1,0 +1,117 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+import forecaster
+from forecaster.analysis.workers import Workers
+from forecaster.project.morning import run_and_save
+from forecaster.report.watch.tables import BOARD
+from tests.watch.desk import LONG, MONDAY, SHORT, Desk
+
+
+@pytest.fixture
+def desk(user, tmp_path, monkeypatch):
+    desk = Desk(tmp_path, monkeypatch)
+    desk.watch(LONG)
+    user.window.filing.watch_timer.stop()
+    user.window.lookout.timer.stop()
+    user.drop(desk.path)
+    user.go_to("Desk")
+    return desk
+
+
+def cell(user, series, term, title):
+    board = user.window.desk.watchlist.board
+    names = [[board.item(at, n).text() for n in (0, 1)] for at in range(board.rowCount())]
+    return board.item(names.index([series, term]), BOARD.index(title))
+
+
+def test_a_morning_in_the_window(user, desk):
+    window, section = user.window, user.window.desk.watchlist
+    board = section.board
+    user.type(section.terms, "3x6, soon")
+    assert "Horizon must be" in section.problem.text()
+    user.type(section.terms, "3x6, 1W")
+    assert cell(user, SHORT, "3x6", "Look").text() == "not run"
+
+    desk.publish(MONDAY + 1)
+    window.lookout.timer.start(20)
+    user.wait(window.lookout.notice.isVisible)
+    window.lookout.timer.stop()
+    assert "euribor.csv, sofr.csv have changed" in window.lookout.notice.text.text()
+    user.click_button(window.lookout.notice, "Morning run")
+    user.settle()
+    assert [each.exists() for each in window.desk.morning.sheets] == [True, True]
+    assert not window.filing.is_unsaved
+    assert user.controller.document.is_current
+    entry = desk.saved().archive[1].entry(0)
+    assert cell(user, SHORT, "3x6", "Forecast").text() == f"{entry.mean:.3f}"
+
+    board.setFocus()
+    board.setCurrentItem(cell(user, SHORT, "3x6", "Market"))
+    QTest.keyClick(board, Qt.Key.Key_F2)
+    user.type(QApplication.focusWidget(), "1.0/1.1")
+    user.wait(lambda: cell(user, SHORT, "3x6", "From").text() == "typed")
+    assert cell(user, SHORT, "3x6", "Edge").text().startswith(f"{100 * (entry.mean - 1.1):+.1f}")
+
+    place = board.visualItemRect(cell(user, SHORT, "3x6", "Series")).center()
+    user.double_click(board.viewport(), place)
+    user.wait_for_forecast()
+    assert window.page.isVisible()
+    assert user.forecast.outcome.kept.mean == entry.mean
+    assert user.controller.document.ticket.offer == 1.1
+
+    user.go_to("Desk")
+    board.setFocus()
+    user.keys("Del")
+    assert board.rowCount() == 2
+    for _ in range(4):
+        user.keys("Ctrl+Z")
+    assert len(user.controller.document.series.values) == MONDAY + 1
+    assert [len(each) for each in user.controller.document.archive] == [1, 1, 1]
+
+    user.click(section.history)
+    assert window.desk.archive.entries.rowCount() == 1
+    user.click(window.desk.archive.export)
+    dialog = user.shown(QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(desk.folder / "all.csv"))
+    user.click_button(dialog, "Save")
+    user.settle()
+    lines = list(csv.DictReader((desk.folder / "all.csv").read_text("utf-8-sig").splitlines()))
+    assert float(lines[1]["mean"]) == entry.mean
+
+
+def test_a_row_keeps_the_pages_selection_and_opens_with_it(user, desk):
+    section, selection = user.window.desk.watchlist, user.controller.document.forecast.selection
+    user.controller.select(selection.keeping(np.arange(12) > 4))
+    mean = user.controller.document.forecast.outcome.kept.mean
+    user.click(section.add)
+    user.click(section.keep)
+    desk.publish(MONDAY + 3)
+    user.keys("F5")
+    user.settle()
+    assert cell(user, SHORT, "2 obs.", "Fit").text() == "kept 3 d"
+    assert "Compare page" in section.note.text()
+    user.click(section.open)
+    user.settle()
+    assert (user.forecast.kept_count, user.forecast.outcome.kept.mean) == (7, mean)
+    assert "kept networks and selection" in user.window.report.text()
+
+
+def test_saving_over_a_scheduled_run_keeps_what_it_archived(user, desk):
+    user.controller.replace(replace(user.controller.document, notes="mine"))
+    run_and_save(desk.path, Workers())
+    user.keys("Ctrl+S")
+    user.wait(user.window.filing.notice.isVisible)
+    user.click_button(user.window.filing.notice, "Overwrite")
+    user.settle()
+    assert not user.window.filing.is_unsaved
+    user.keys("Ctrl+Z")
+    user.keys("Ctrl+S")
+    user.settle()
+    assert len(forecaster.archive(desk.path)) == 1
