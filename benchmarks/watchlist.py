@@ -51,7 +51,7 @@ def aged(ledger):
 
 def board(morning):
     rows = standings(morning.after.watchlist, morning.after.archive, morning.time.date())
-    return [board_text(each) for each in rows]
+    return board_text(rows)
 
 
 if __name__ == "__main__":

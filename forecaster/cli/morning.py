@@ -38,6 +38,6 @@ def morning(project: Path, out: Path | None, threads: int | None, as_json: bool)
     if as_json:
         click.echo(json.dumps(found))
     else:
-        table = aligned([tables.BOARD, *map(tables.board_text, rows)])
+        table = aligned(tables.board_text(rows))
         click.echo("\n".join([table, "", sheet.summary(rows), *found["sheets"]]))
     raise SystemExit(1 if found["failures"] else 0)

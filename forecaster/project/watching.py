@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 
 from forecaster.analysis.desk.contract import in_percent
-from forecaster.analysis.desk.pricing import pricing_for, ticket_contract
+from forecaster.analysis.desk.pricing import is_other_tenor, pricing_for, ticket_contract
 from forecaster.analysis.desk.terms import Period, term_in
 from forecaster.analysis.desk.ticket import QUOTE, Ticket
 from forecaster.analysis.desk.valuation import FARTHEST
@@ -70,6 +70,9 @@ def topic_for(document: Document, series: Series, horizon: object = None) -> Top
         pricing = pricing_for(table, series, settings, ticket)
         if not pricing.settings:
             raise ForecasterError(f"The {term} has fixed. Give a later one.", "horizon")
+        if is_other_tenor(pricing.series, pricing.contract):
+            message = f"The {term} fixes at another tenor than {series.name}. Give another term."
+            raise ForecasterError(message, "horizon")
         if pricing.series is not series:
             series, inputs = pricing.series, pricing.settings.inputs
             settings = replace(settings, inputs=inputs, market=(), expectation="deposits")

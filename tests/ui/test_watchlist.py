@@ -37,7 +37,7 @@ def test_a_morning_in_the_window(user, desk):
     user.type(section.terms, "3x6, soon")
     assert "Horizon must be" in section.problem.text()
     user.type(section.terms, "3x6, 1W")
-    assert cell(user, SHORT, "3x6", "Look").text() == "not run"
+    assert cell(user, SHORT, "3x6", "Look").text() == "not run today"
 
     desk.publish(MONDAY + 1)
     window.lookout.timer.start(20)

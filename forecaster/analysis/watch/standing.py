@@ -23,7 +23,7 @@ FLAGS = (
     "no forward",
     "old quote",
     "revised",
-    "not run",
+    "not run today",
     "over",
 )
 
@@ -110,7 +110,7 @@ class Standing:
             "no forward": entry and had_forward and math.isnan(entry.forward),
             "old quote": quote and quote.typed != self.today,
             "revised": entry and self.archived and entry.quantiles != self.archived.quantiles,
-            "not run": not self.is_of_today,
+            "not run today": not self.is_of_today,
             "over": visit and visit.is_over,
         }
         return [flag for flag in FLAGS if found[flag]]

@@ -22,6 +22,7 @@ from forecaster.report.writers import write
 KEY = (
     "Rates are in percent. Change is since the previous archived forecast. Edge is the model's "
     "mean less the market, and is in brackets where that is within the model's own uncertainty. "
+    "It is no evidence of skill: see the track record. "
     "An implied rate is a proxy for a quote. Held counts outcomes inside their 90 % range."
 )
 
@@ -61,14 +62,14 @@ def desk_sheet(morning: Morning, title: str) -> Report:
     from forecaster.report.pack.audit import imprint
 
     rows, refreshed = standings_of(morning), morning.refreshed
-    printed = [list(tables.BOARD), *map(tables.board_text, rows)]
+    printed = tables.board_text(rows)
     front: list[Block] = [
         Text(summary(rows), "lead"),
         *(Text(each, "warning") for each in refreshed.failures.values()),
         *(Text(each, "note") for each in morning.notes),
         Table("Watchlist", printed, tables.board_exact(rows), KEY, text_columns=3),
     ]
-    looks = [[words.name(r.watch.topic), " ".join(words.reasons(r))] for r in rows if r.flags]
+    looks = [[name, " ".join(words.reasons(row))] for name, row in _named(rows) if row.flags]
     if looks:
         front.append(Table("To look at", [["Row", "Why"], *looks], text_columns=2))
     if revised := [str(each) for each in refreshed.changes if each.revised]:
@@ -78,9 +79,18 @@ def desk_sheet(morning: Morning, title: str) -> Report:
     return Report(title, subtitle, sections, imprint(), Stationery(landscape=True))
 
 
+def _named(rows: Sequence[Standing]) -> list[tuple[str, Standing]]:
+    pairs = zip(words.terms(rows), rows, strict=True)
+    return [(f"{row.watch.topic.series}, {term}", row) for term, row in pairs]
+
+
 def _record(rows: Sequence[Standing]) -> list[Block]:
     topics = [(each.watch.topic, each) for each in rows]
-    came = [[words.name(t), *tables.ledger_row(t, e)] for t, each in topics for e in each.arrivals]
+    came = [
+        [name, *tables.ledger_row(row.watch.topic, entry)]
+        for name, row in _named(rows)
+        for entry in row.arrivals
+    ]
     told = [[words.name(t), words.model(t), words.track(each.ledger)] for t, each in topics]
     scored = [Table("Scored today", [["Row", *tables.LEDGER], *came])] if came else []
     return [*scored, Table("So far", [["Row", "Model", "Record"], *told], text_columns=3)]

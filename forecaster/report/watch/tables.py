@@ -1,7 +1,7 @@
 """The watchlist and the archive as cells. Rates are in percent, whatever the file's unit."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
 from forecaster.analysis.watch.archive import HIGH, LOW, PERCENTS, Entry, Ledger
@@ -21,7 +21,7 @@ LEDGER = (
     *("As of", "Issued", "Fitted", "For", "Last", "Forecast", "5 %", "95 %", "Forward", "Quote"),
     *("Outcome", "Held", "Miss", "Revised to"),
 )
-EDGE = BOARD.index("Edge")
+TERM, EDGE = BOARD.index("Term"), BOARD.index("Edge")
 
 
 def _level(figures: Figures, value: float) -> Number | None:
@@ -64,12 +64,14 @@ def board_row(standing: Standing) -> list[object]:
     ]
 
 
-def board_text(standing: Standing) -> list[str]:
+def board_text(standings: Sequence[Standing]) -> list[list[str]]:
     """An edge within the model's own uncertainty is in brackets."""
-    cells = [written(each) for each in board_row(standing)]
-    if standing.edge and not standing.edge.is_clear:
-        cells[EDGE] = f"({cells[EDGE]})"
-    return cells
+    rows = [[written(cell) for cell in board_row(each)] for each in standings]
+    for cells, standing, term in zip(rows, standings, words.terms(standings), strict=True):
+        cells[TERM] = term
+        if standing.edge and not standing.edge.is_clear:
+            cells[EDGE] = f"({cells[EDGE]})"
+    return [list(BOARD), *rows]
 
 
 def board_exact(standings: Iterable[Standing]) -> list[list[object]]:

@@ -1,5 +1,8 @@
 """A row, its flags and its track record in sentences."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 import numpy as np
 
 from forecaster.analysis.settings import DECLARED, Settings
@@ -43,6 +46,13 @@ def model(topic: Topic) -> str:
     return ", ".join(found) or "default settings"
 
 
+def terms(standings: Sequence[Standing]) -> list[str]:
+    """Each row's, with its model where another row has the same series and term."""
+    topics = [each.watch.topic for each in standings]
+    counts = Counter(map(name, topics))
+    return [term(each) + f", {model(each)}" * (counts[name(each)] > 1) for each in topics]
+
+
 def quote(watch: Watch) -> str:
     return "/".join(f"{each:.6g}" for each in dict.fromkeys(watch.quote[:2])) if watch.quote else ""
 
@@ -79,7 +89,7 @@ def _reason(standing: Standing, flag: str) -> str:
         "no forward": "The data has no market rate for this day, so the forecast does without it.",
         "revised": "This differs from the forecast first issued for its as-of date, which stays in "
         "the archive.",
-        "not run": f"It was last run on {day(visit.time.date())}.",
+        "not run today": f"It was last run on {day(visit.time.date())}.",
         "over": "Its date has passed. You can remove the row.",
     }[flag]
 

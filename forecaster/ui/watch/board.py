@@ -1,6 +1,5 @@
 """The watchlist as a table, in which today's quotes can be typed."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -81,15 +80,11 @@ class Board(FigureTable):
         before = self.chosen
         if [each.watch.topic for each in standings] != [e.watch.topic for e in self.standings]:
             self.reset()  # closes an editor, whose quote would land in another row
-        self.standings, texts = standings, [board_text(each) for each in standings]
-        namesakes = Counter(words.name(each.watch.topic) for each in standings)
-        for standing, cells in zip(standings, texts, strict=True):
-            if namesakes[words.name(topic := standing.watch.topic)] > 1:
-                cells[1] += f", {words.model(topic)}"
-        self.show_rows([BOARD, *texts], lambda: unrounded(board_exact(standings)))
+        self.standings, texts = standings, board_text(standings)
+        self.show_rows(texts, lambda: unrounded(board_exact(standings)))
         for row, standing in enumerate(standings):
             self._dress(row, standing)
-        self._measure([BOARD, *texts])
+        self._measure(texts)
         self.choose(before.watch.topic if before else None)
 
     def _dress(self, row: int, standing: Standing) -> None:
