@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
+# The installer has an environment of its own, so that no development tool is bundled.
+FREEZER := .venv-installer
 
 # What Qt loads on Debian, and a font for it to draw with.
 QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 \
 	libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 fonts-dejavu-core
 TEST_PACKAGES := xvfb xauth
+INSTALLER_PACKAGES := binutils dpkg-dev xz-utils libpython3-dev libwayland-client0 libwayland-cursor0
 ON_DISPLAY := xvfb-run -a -s "-screen 0 2800x1800x24"
 
-.PHONY: run test lint benchmarks pictures qt-packages test-packages
+.PHONY: run test lint benchmarks pictures claims installer test-installer \
+	qt-packages test-packages installer-packages
 
 run: qt-packages $(READY)
 	$(BIN)/forecaster
@@ -24,11 +28,22 @@ lint: $(READY)-dev
 
 benchmarks: test-packages $(READY)-dev
 	@sh scripts/debian-packages r-cran-nnet
-	for name in peers scaling known_networks backtest reading projects reports; do $(BIN)/python -m benchmarks.$$name || exit; done
-	$(ON_DISPLAY) $(BIN)/python -m benchmarks.window
+	$(BIN)/pip install --quiet --editable ".[benchmarks]"
+	for name in peers scaling known_networks backtest reading projects reports watchlist; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in window surface ticket; do $(ON_DISPLAY) $(BIN)/python -m benchmarks.$$name || exit; done
 
 pictures: test-packages $(READY)-dev
 	$(ON_DISPLAY) $(BIN)/python -m scripts.pictures
+
+claims: $(READY)-dev
+	$(BIN)/python -m scripts.claims
+
+installer: installer-packages $(FREEZER)/installed
+	$(FREEZER)/bin/python -m installer
+
+test-installer: installer-packages $(FREEZER)/installed
+	$(FREEZER)/bin/python -m installer --quick
+	installer/test-tarball dist/*.tar
 
 qt-packages:
 	@sh scripts/debian-packages $(QT_PACKAGES)
@@ -36,9 +51,12 @@ qt-packages:
 test-packages:
 	@sh scripts/debian-packages $(QT_PACKAGES) $(TEST_PACKAGES)
 
-$(BIN)/pip:
+installer-packages:
+	@sh scripts/debian-packages $(QT_PACKAGES) $(INSTALLER_PACKAGES)
+
+$(BIN)/pip $(FREEZER)/bin/pip:
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/debian-packages python3-venv
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/pip=)
 
 $(READY): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
@@ -47,3 +65,7 @@ $(READY): pyproject.toml | $(BIN)/pip
 $(READY)-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[dev]"
 	touch $@ $(READY)
+
+$(FREEZER)/installed: pyproject.toml installer/requirements.txt | $(FREEZER)/bin/pip
+	$(FREEZER)/bin/pip install --quiet --no-compile --editable . --requirement installer/requirements.txt
+	touch $@

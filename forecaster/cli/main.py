@@ -11,6 +11,7 @@ from forecaster.cli.fra import fra
 from forecaster.cli.inspect import inspect
 from forecaster.cli.morning import morning
 from forecaster.cli.report import report
+from forecaster.cli.self_test import self_test
 from forecaster.cli.surface import surface
 from forecaster.errors import ForecasterError
 
@@ -60,3 +61,4 @@ main.add_command(surface)
 main.add_command(report)
 main.add_command(fra)
 main.add_command(morning)
+main.add_command(self_test)
