@@ -187,3 +187,16 @@ def test_the_forecast_page_is_refitted_and_a_manual_selection_survives(desk):
     assert later.is_current
     assert later.forecast.run.origin.as_of == DAYS[MONDAY + 1]
     assert later.runs[0].forecast is same.forecast
+
+
+def test_a_link_that_stayed_on_another_computer_costs_only_its_own_rows(desk):
+    dataset = desk.document.dataset
+    first, second = dataset.recipe.sources
+    second = replace(second, location=f"withheld://localhost/sofr.csv?#{'0' * 32}")
+    dataset = replace(dataset, recipe=Recipe((first, second)))
+    desk.document = replace(desk.document, dataset=dataset)
+    desk.watch(SHORT)
+    desk.watch(NIGHT)
+    short, night = after(desk, desk.saved(), 1).archive
+    assert short.entry(0).as_of == DAYS[MONDAY + 1]
+    assert "add the link again" in night.visit.problem
