@@ -6,6 +6,7 @@ import gc
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from forecaster.analysis.backtest import Backtest
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from forecaster.analysis.run import Run
 
 COMPILING = "Compiling for this computer, which happens only once"
+
+
+@cache
+def _load(stage: warmup.Stage) -> None:
+    warmup.load(stage)
+    gc.freeze()  # so that no collection walks through these libraries' objects
 
 
 class Engine:
@@ -40,8 +47,7 @@ class Engine:
                 import forecaster.analysis.run  # noqa: F401
 
                 if not is_compiling:
-                    warmup.load(stage)
-                    gc.freeze()  # so that no collection walks through these libraries' objects
+                    _load(stage)
                     self._loaded.add(stage)
             time.sleep(0.02 if is_compiling else 0)
 
