@@ -1,6 +1,7 @@
 """Makes the pictures in the docs: make pictures"""
 
 import tempfile
+import time
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -14,22 +15,43 @@ FOLDER = Path("docs/pictures")
 
 
 def main():
-    user = User(Window())
+    user = User(window := Window())
 
-    def save(name):
-        user.move(user.window.status)
+    def save(name, shown=window):
+        user.move(window.status)
         user.settle(seconds=600)
-        user.window.grab().save(str(FOLDER / f"{name}.png"))
+        until = time.monotonic() + 0.4  # a surface is drawn finely once it rests
+        user.wait(lambda: time.monotonic() > until)
+        shown.grab().save(str(FOLDER / f"{name}.png"))
 
     user.open_example(0)
     save("forecast")
     user.go_to("Data")
     save("data")
-    user.window.set_theme("Dark")
+    user.go_to("Desk")
+    user.type(window.desk.ticket.form.fields["bid"], "3.28")
+    user.type(window.desk.ticket.form.fields["offer"], "3.31")
+    save("ticket")
+
+    user.go_to("Forecast")
+    run, leaves = user.forecast.run, user.results.leaves
+    user.click(leaves, user.point(leaves, run.tree.slots[run.members.excess.argmax()] + 0.5, 0.8))
+    user.settle(seconds=600)
+    user.wait(lambda: not window.surface.training.player.isActive())
+    save("surface")
+    user.click(window.surface.tabs, window.surface.tabs.tabRect(1).center())
+    save("members")
+    user.keys("Ctrl+E")
+    user.wait(lambda: window.export.preview.pages)
+    save("export", window.export)
+    user.click_button(window.export, "Close")
+
+    window.activateWindow()
+    window.set_theme("Dark")
     user.open_example(2)
-    user.keys("Ctrl+D")
+    user.click(user.results.show_details)
     save("details")
-    user.window.set_theme("Light")
+    window.set_theme("Light")
     user.open_example(1)
     user.click(user.form.record.button)
     save("backtest")

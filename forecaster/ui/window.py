@@ -22,6 +22,7 @@ from forecaster.ui.export.dialog import ExportDialog
 from forecaster.ui.forecast.page import ForecastPage
 from forecaster.ui.jobs import Jobs
 from forecaster.ui.loader import Loader
+from forecaster.ui.manual import show_manual
 from forecaster.ui.plots.plot import Plot
 from forecaster.ui.project.filing import Filing
 from forecaster.ui.project.lookout import Lookout
@@ -74,6 +75,7 @@ class Window(QMainWindow):
 
         self.start.example_clicked.connect(loader.open_example)
         self.start.open_clicked.connect(self.commands["open"].trigger)
+        self.start.tour.clicked.connect(self.commands["tour"].trigger)
         self.start.file_clicked.connect(self._open_file)
         self.tabs.currentChanged.connect(self._show_state)
         self.page.form.record.button.clicked.connect(self._show_backtest)
@@ -181,7 +183,9 @@ class Window(QMainWindow):
                 "theme": themes,
             },
             "&Help": {
-                "gestures": Command("&Mouse and keyboard", "F1", partial(help.show_gestures, self)),
+                "manual": Command("&Manual", "F1", self._show_manual),
+                "tour": Command("Five-minute &tour", "", partial(show_manual, self, "tour.md")),
+                "keys": Command("&Keys", "", partial(show_manual, self, "window.md")),
                 "about": Command("&About", "", partial(help.show_about, self)),
             },
         }
@@ -268,6 +272,10 @@ class Window(QMainWindow):
     def _show_member(self, member: int) -> None:
         self.surface.show_member(member)
         self.go_to("Error surface")
+
+    def _show_manual(self) -> None:
+        page = self.tabs.tabText(self.tabs.currentIndex())
+        show_manual(self, "tour.md" if self.start.isVisible() else help.CHAPTERS[page])
 
     def _stop(self) -> None:
         if self.loader.jobs.is_busy:

@@ -19,6 +19,8 @@ from forecaster.model import warmup
 from forecaster.project.examples import EXAMPLES
 from forecaster.project.file import save_project
 from forecaster.report.export import write_report
+from forecaster.resources import manual_folder
+from forecaster.ui.manual import chapters
 from forecaster.ui.self_test.bench import Bench, expect
 
 TOLERANCE = 0.1  # one standard deviation of the known series' noise
@@ -131,6 +133,12 @@ def contract(bench: Bench) -> str:
     return f"a Euribor 3x6 settles at {found['settlement']:,.2f}"
 
 
+def manual(bench: Bench) -> str:
+    pages = [path.read_text("utf-8") for path in chapters().values()]
+    expect((manual_folder() / "pictures/forecast.png").exists(), "The manual has no pictures.")
+    return f"{len(pages)} chapters"
+
+
 def modules(bench: Bench) -> str:
     found = pkgutil.walk_packages(forecaster.__path__, "forecaster.")
     loaded = [importlib.import_module(each.name) for each in found if "__main__" not in each.name]
@@ -146,5 +154,6 @@ STEPS: dict[str, Callable[[Bench], str]] = {
     "Backtest": backtest,
     "Reports": reports,
     "Contract": contract,
+    "Manual": manual,
     "Modules": modules,
 }

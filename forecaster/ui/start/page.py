@@ -46,6 +46,8 @@ class StartPage(QWidget):
             80,
         )
         self.drop.clicked.connect(self.open_clicked)
+        self.tour = QPushButton("New here? Read the five-minute tour", autoDefault=True)
+        self.tour.setProperty("role", "link")
         self._recent = QVBoxLayout()
         self._recent.setSpacing(0)
 
@@ -66,6 +68,7 @@ class StartPage(QWidget):
         column.addSpacing(8)
         column.addLayout(row)
         column.addWidget(self.drop)
+        column.addWidget(self.tour, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addLayout(self._recent)
         column.addStretch(3)
         QHBoxLayout(self).addWidget(body)
