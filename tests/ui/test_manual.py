@@ -1,0 +1,24 @@
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor
+
+from forecaster.ui.manual import Manual
+
+
+def test_f1_opens_the_pages_chapter_whose_links_and_search_lead_on(paper):
+    paper.go_to("Backtest")
+    paper.keys("F1")
+    manual = paper.window.findChild(Manual)
+    assert manual.page.toPlainText().startswith("Backtests and searches")
+    assert not manual.page.document().resource(2, QUrl("pictures/backtest.png")).isNull()
+
+    manual.page.anchorClicked.emit(QUrl("method.md#backtests"))
+    assert manual.contents.currentItem().text() == "The method"
+    top = manual.page.cursorForPosition(manual.page.rect().topLeft())
+    top.movePosition(QTextCursor.MoveOperation.NextBlock, n=int(top.block().text() != "Backtests"))
+    assert top.block().text() == "Backtests"
+
+    paper.type(manual.search, "task scheduler")
+    assert manual.contents.currentItem().text() == "The morning run"
+    assert manual.page.textCursor().selectedText() == "Task Scheduler"
+    paper.type(manual.search, "zebra")
+    assert manual.missing.isVisible()
