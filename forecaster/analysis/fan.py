@@ -30,7 +30,8 @@ def period_ends(main: Run) -> dict[int, str]:
     calendar = calendar_of(dates[: main.origin.position + 1])
     is_long = (due - as_of).days > 190
     months, count, name = (3, 4, "quarter end") if is_long else (1, 3, "month end")
-    if calendar.months:  # an observation stands for its month
+    if calendar.months:  # an observation stands for its month, whichever day it is dated
+        name = name if calendar.day_of_month == 31 else ""
         ahead = range(1, months * count // calendar.months + 1)
         return {n: name for n in ahead if calendar.advance(as_of, n).month % months == 0}
     starts = (np.datetime64(as_of, "M").astype(int) // months + np.arange(1, count + 2)) * months

@@ -62,8 +62,8 @@ def backtest(
         figures = Figures.as_in_file(done.scores["kept"].rmse)
         click.echo("\n" + aligned(zip(*track.score_table(done, figures), strict=True)))
         if done.has_market:
-            terms = f"Trading on an edge above {rule.edge:g} bp, {rule.bid_offer:g} bp wide:"
-            click.echo("\n" + textwrap.fill(f"{terms} {found['rule']['verdict']}", 100))
+            traded = f"{track.rule_terms(rule)} {found['rule']['verdict']}"
+            click.echo("\n" + textwrap.fill(traded, 100))
     if out:
         save(out, delimited(track.origin_table(done), ",").encode(), read.originals())
 

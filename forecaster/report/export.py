@@ -1,12 +1,15 @@
 """Reports from Python."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.declaration import declared
+from forecaster.analysis.desk.ticket import Ticket
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import for_any_origin
 from forecaster.errors import ForecasterError
@@ -23,13 +26,17 @@ def write_report(
     *,
     backtest: Backtest | None = None,
     pages: str | Collection[str] = (),
+    ticket: Mapping[str, Any] | None = None,
     title: str = "",
     comment: str = "",
     reason: str = "",
     logo: str | Path = "",
     paper: str = "A4",
 ) -> None:
-    """Write what `forecast` gave as .pdf, .xlsx or .html. The options are `forecaster report`'s."""
+    """Write what `forecast` gave as .pdf, .xlsx or .html. The options are `forecaster report`'s.
+
+    A `ticket`, such as `{"term": "3x6", "offer": 3.2}`, adds its page.
+    """
     if not isinstance(result, Forecast):
         raise ForecasterError("Give the result of forecast.")
     if backtest and not _is_record_of(backtest, result):
@@ -38,7 +45,12 @@ def write_report(
         )
     format_of(target := Path(path))
     subject = Subject(result, backtest=backtest, heading=title, comment=comment, reason=reason)
-    report = describe(subject, pages_named(pages), Stationery(paper, str(logo)))
+    named = pages_named(pages)
+    if ticket is not None:
+        if unknown := [name for name in ticket if name not in declared(Ticket)]:
+            raise ForecasterError(f"{unknown[0]} is none of: {', '.join(declared(Ticket))}.")
+        subject, named = replace(subject, ticket=Ticket(**ticket)), [*named, "ticket"]
+    report = describe(subject, named, Stationery(paper, str(logo)))
     write(report, target, Originals([str(logo)]))
 
 

@@ -14,9 +14,19 @@ from forecaster.analysis.desk.valuation import Position, Valuation, check_quote
 from forecaster.analysis.forecast import Forecast
 from forecaster.errors import ForecasterError
 from forecaster.report import track
-from forecaster.report.figures import day, plain
+from forecaster.report.figures import chance, day, plain
 
 NONE = "\N{EN DASH}"
+PROFIT_HEADER = ["Fixing %", "Settlement", "Density"]
+FIGURES = {
+    "Model": "The mean of the outcome density for the contract's own dates.",
+    "Edge": "How far the model lies from the quote, in your side's favour.",
+    "Chance of profit": "That your side receives more than nothing.",
+    "Expected settlement": "What your side receives, on average over the outcome density.",
+    "Value of 1 bp": "How much the settlement moves with one basis point of the fixing.",
+    "Value at risk": "The loss that is passed only outside the confidence; if negative, a gain.",
+    "Expected shortfall": "The mean loss where it passes the value at risk.",
+}
 
 
 def money(amount: float, signed: bool = False) -> str:
@@ -31,6 +41,11 @@ def quoted(contract: Contract, rate: float) -> str:
     """As the market writes it: a rate, or a future's price."""
     unit = "" if contract.instrument == "future" else "\N{NO-BREAK SPACE}%"
     return f"{contract.rate_of(rate):z.3f}{unit}"
+
+
+def quoted_range(contract: Contract, rates: tuple[float, float]) -> str:
+    low, high = sorted(rates, key=contract.rate_of)
+    return f"{contract.rate_of(low):z.3f} to {quoted(contract, high)}"
 
 
 def title(contract: Contract) -> str:
@@ -60,11 +75,8 @@ def caveats(pricing: Pricing, valuation: Valuation, backtest: Backtest | None = 
     """What must be said before the edge. The backtest is one of the pricing's settings."""
     found = mismatch(pricing)
     if valuation.is_within_uncertainty:
-        low, high = valuation.model_range
-        found.append(
-            "No clear edge: the quote is within the model's own uncertainty, "
-            f"{low:z.3f} to {high:z.3f}\N{NO-BREAK SPACE}%."
-        )
+        ends = quoted_range(pricing.contract, valuation.model_range)
+        found.append(f"No clear edge: the quote is within the model's own uncertainty, {ends}.")
     if not backtest or not backtest.has_market:
         return [*found, "Not backtested against the forward."]
     forward, adjusted = track.against_market(backtest)
@@ -87,6 +99,19 @@ def verdict(pricing: Pricing, valuation: Valuation) -> str:
         f"{quote} is {abs(edge):.1f}\N{NO-BREAK SPACE}bp {'cheap' if is_cheap else 'rich'} to the "
         f"model, which {'favours' if edge > 0 else 'is against'} {position.side}ing."
     )
+
+
+def figures(valuation: Valuation) -> dict[str, str]:
+    texts = [
+        quoted(valuation.position.contract, valuation.rate),
+        points(valuation.edge),
+        chance(valuation.chance_of_profit),
+        money(valuation.expected_settlement, signed=True),
+        money(valuation.basis_point_value),
+        money(valuation.value_at_risk),
+        money(valuation.expected_shortfall),
+    ]
+    return dict(zip(FIGURES, texts, strict=True))
 
 
 def settled(pricing: Pricing, position: Position | None, fixing: float | None) -> str:
@@ -164,7 +189,7 @@ def valuation_record(
     pricing: Pricing, valuation: Valuation, backtest: Backtest | None = None
 ) -> dict[str, Any]:
     position = valuation.position
-    figures = {name: plain(each) for name, each in asdict(valuation).items() if name != "position"}
+    numbers = {name: plain(each) for name, each in asdict(valuation).items() if name != "position"}
     return {
         **contract_record(pricing.contract),
         "series": pricing.series.name,
@@ -175,7 +200,7 @@ def valuation_record(
         "forward": pricing.forward,
         "forward_is_implied": pricing.forward is not None and pricing.is_implied,
         "edge": valuation.edge,
-        **figures,
+        **numbers,
         "caveats": caveats(pricing, valuation, backtest),
         "verdict": verdict(pricing, valuation),
     }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from forecaster.analysis.backtest import MODELS, Backtest
 from forecaster.analysis.desk.ticket import Rule
-from forecaster.analysis.desk.trades import trades_of
+from forecaster.analysis.desk.trades import Trades, trades_of
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.scores import COVERAGES, NAMES
 from forecaster.report.figures import Figures, counted, day, plain
@@ -58,8 +58,26 @@ def judgements(backtest: Backtest) -> list[Judgement]:
 
 def against_market(backtest: Backtest) -> list[Judgement]:
     """Nothing, unless the target is the gap."""
-    questions = {"forward": "Beat the forward", "adjusted": "Beat it plus its mean error"}
+    questions = {"forward": "Beat the forward", "adjusted": "Beat forward + mean error"}
     return [_against(backtest, *each) for each in questions.items() if backtest.has_market]
+
+
+def rule_terms(rule: Rule) -> str:
+    return (
+        f"Trading on an edge above {rule.edge:g} bp, after a bid-offer spread of "
+        f"{rule.bid_offer:g} bp."
+    )
+
+
+def rule_title(trades: Trades) -> str:
+    return "Hypothetical rule, bp" if trades.is_hypothetical else "Rule, bp"
+
+
+def trade_table(backtest: Backtest, trades: Trades) -> Iterator[list[object]]:
+    yield ["Origin", "Side", "Result, bp", f"{rule_title(trades)}, summed"]
+    columns = (each.tolist() for each in (trades.sides, trades.results, trades.cumulative))
+    for step, *figures in zip(backtest.scored, *columns, strict=True):
+        yield [step.origin.as_of, *figures]
 
 
 def rule_verdict(backtest: Backtest, rule: Rule) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from forecaster.analysis.desk.pricing import is_other_tenor
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.origin import moment_of
+from forecaster.analysis.origin import Origin, moment_of
 from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.data.series import Series
 from forecaster.report.figures import Figures, counted, day, on
@@ -86,10 +86,18 @@ def age(run: Run, today: date) -> str:
 
 def subject(run: Run) -> str:
     """What is forecast, and for when."""
-    if (contract := run.origin.contract) and contract.is_compounded:
-        period = f"{day(contract.start_date)} to {day(contract.end_date)}"
-        return f"{run.series.name}, compounded from {period}"
-    return f"{run.series.name} {on(run.origin.target_date)}"
+    return f"{run.series.name}{',' * run.origin.is_compounded} {when(run.origin)}"
+
+
+def when(origin: Origin) -> str:
+    if (contract := origin.contract) and contract.is_compounded:
+        return f"compounded from {day(contract.start_date)} to {day(contract.end_date)}"
+    return on(origin.target_date)
+
+
+def due(origin: Origin) -> str:
+    """What a forecast is for."""
+    return f"the rate {when(origin)}" if origin.is_compounded else day(origin.target_date)
 
 
 def expectation(run: Run, figures: Figures) -> str:

@@ -279,8 +279,31 @@ def test_the_valuation_agrees_with_sampling_the_outcome(table, side):
     assert found.value_at_risk == pytest.approx(-worst, rel=0.02)
     assert found.expected_shortfall == pytest.approx(-results[results <= worst].mean(), rel=0.02)
     assert found.basis_point_value == pytest.approx(2488, abs=3)
-    amounts, heights = settlement_density(forecast, found.position, outcome.grid)
-    assert abs(np.trapezoid(heights, amounts)) == pytest.approx(1, abs=1e-3)
+    _, amounts, heights = settlement_density(forecast, found.position, 2000)
+    assert np.trapezoid(heights, amounts) == pytest.approx(0.998, abs=1e-3)
+
+
+def test_a_horizon_that_falls_on_the_fixing_does_not_hide_the_forward(table):
+    bills, on_fixing = table.series[0], Settings(as_of=AS_OF, horizon="3M")
+    as_term = pricing_for(table, bills, replace(on_fixing, horizon="3x6"), Ticket())
+    assert as_term.forward
+    assert pricing_for(table, bills, on_fixing, Ticket()).forward == as_term.forward
+
+
+def test_quotes_count_only_for_the_term_in_their_name():
+    fixings = wandering("EURIBOR")
+    quotes = {"FRA 3x6": fixings + 0.1, "FRA 6x9": fixings + 0.2, "Other 1x4": fixings}
+    table = Table((from_pandas(fixings), *(from_pandas(s.rename(n)) for n, s in quotes.items())))
+    settings = Settings(market="FRA 3x6", expectation="quotes")
+    forwards = [
+        pricing_for(table, table.series[0], settings, Ticket(term=term)).forward
+        for term in ("3x6", "6x9", "1x4")
+    ]
+    assert forwards == pytest.approx([fixings.iloc[-1] + 0.1, fixings.iloc[-1] + 0.2, None])
+    with pytest.raises(ForecasterError, match="quotes the 6x9, not the 3x6"):
+        forecaster.forecast(fixings, market={"FRA 6x9": fixings}, expectation="quotes")
+    with pytest.raises(ForecasterError, match="expectation to quotes"):
+        forecaster.ticket(fixings, market={"FRA 3x6": fixings}, offer=4)
 
 
 def test_a_ticket_refuses_or_says_what_casts_doubt(table, walked):

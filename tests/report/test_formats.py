@@ -22,7 +22,7 @@ from forecaster.report.content import (
     Text,
 )
 from forecaster.report.drawing import chart_of
-from forecaster.report.pack import PAGES, describe
+from forecaster.report.pack import describe, pages_named
 from forecaster.report.pack.subject import Subject
 from forecaster.report.track import judgements
 from forecaster.report.writers import FORMATS, write
@@ -38,7 +38,7 @@ LOGO = (
 def files(document, tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     (logo := folder / "logo.svg").write_text(LOGO)
-    report = describe(Subject.of(document), PAGES, Stationery("Letter", str(logo)))
+    report = describe(Subject.of(document), pages_named("all"), Stationery("Letter", str(logo)))
     for suffix in FORMATS:
         write(report, folder / f"report{suffix}")
     return {suffix: folder / f"report{suffix}" for suffix in FORMATS}
@@ -70,7 +70,7 @@ def test_each_format_has_the_forecast_the_trail_and_the_users_words(files, suffi
 
 def test_page_one_stands_by_itself_in_vectors_and_text(files):
     pages = pypdf.PdfReader(files[".pdf"]).pages
-    assert len(pages) == 1 + len(PAGES)
+    assert len(pages) == 1 + len(pages_named("all"))
     assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == (612, 792)
     assert len(pages[0].images) == 1  # the logo
     for words in ("as of", "Model uncertainty", "Quantiles", "Track record", "--fan"):

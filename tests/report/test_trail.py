@@ -35,7 +35,8 @@ def _beside_the_data(rates, monkeypatch):
 def test_each_kind_of_selection_is_reproduced(document):
     automatic = replace(document.forecast, selection=document.forecast.run.automatic)
     assert "--keep" not in assert_reproduced(replace(document, forecast=automatic))
-    for forecast in (automatic.cut(9), automatic.cut(3).keep([1, 3]), document.forecast):
+    whole = automatic.cut(9).keep([1, 2, 3, 5]), automatic.cut(3).keep([1, 3])
+    for forecast in (*whole, document.forecast):
         assert "--keep" in assert_reproduced(replace(document, forecast=forecast))
 
 

@@ -1,9 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from forecaster.report.ticket import money
+from forecaster.ui.desk.plots import StripPlot
 
 
 def go_to(user, name):
@@ -98,3 +100,14 @@ def test_data_without_a_contract_offers_the_worked_example(user):
     user.wait_for_forecast()
     assert desk.isVisible()
     assert desk.title.text() == "TREASURY 3x6 FRA"
+
+
+def test_a_plot_says_which_keys_it_has_no_room_for(app):
+    plot = StripPlot()
+    plot.show_strip([])
+    plot.resize(190, 120)
+    plot.grab()
+    spot = QPoint(5, 5)
+    app.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, spot, spot))
+    assert "50 and 90 %." in QToolTip.text().partition("Widen")[2]
+    QToolTip.hideText()

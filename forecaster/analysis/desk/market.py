@@ -1,5 +1,6 @@
 """What the market expected a contract to fix at, on each trade date."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.desk.conventions import Convention
 from forecaster.analysis.desk.schedule import Dates, Schedule
-from forecaster.analysis.desk.terms import Months, Term
+from forecaster.analysis.desk.terms import Months, Term, term_named
 from forecaster.analysis.settings import Settings
 from forecaster.data.calendar import MONTH
 from forecaster.data.series import IN_PERCENT, Series, Table
@@ -17,6 +18,7 @@ from forecaster.model.network import Floats
 
 REACH = 0.25  # months beyond its shortest or longest tenor for which a curve is held flat
 FARTHEST = 5.0  # percent, or the rate's own size, by which a forward may usually differ from it
+FORWARD = re.compile(r"(?<![a-z])(fras?|fwd|forwards?)(?![a-z])", re.IGNORECASE)
 
 
 def forwards(
@@ -30,6 +32,8 @@ def forwards(
 ) -> Floats:
     """In the series' units, from each trade date's own quotes. NaN where there are none."""
     columns = _columns(series, table, settings.market)
+    for column in columns:
+        _check_name(column, settings.expectation, term)
     if settings.expectation == "deposits":
         own = 0 if convention.overnight else months_of(series) or _months_long(dates)
         curve = {own: series} | _curve(series, columns or other_tenors(table, series), term)
@@ -123,6 +127,17 @@ def _between(rates: dict[float, Floats], months: Floats) -> Floats:
     above = tenors[np.minimum(np.searchsorted(tenors, months - REACH), len(tenors) - 1)]
     is_inside = (tenors[0] - REACH <= months) & (months <= tenors[-1] + REACH)
     return np.where(is_inside & (above <= 3 * months + 1), found, np.nan)
+
+
+def _check_name(column: Series, expectation: str, term: Term) -> None:
+    """Either slip would give a plausible forward, and a wrong one."""
+    named = term_named(column.name)
+    if expectation == "deposits" and (named or FORWARD.search(column.name)):
+        message = f"{column.name} is named as a forward. Set the expectation to quotes."
+        raise ForecasterError(message, "expectation")
+    if named and named != term:
+        message = f"{column.name} quotes the {named}, not the {term}. Give that as the horizon."
+        raise ForecasterError(message, "horizon")
 
 
 def _check_size(forward: Floats, rate: Floats, expectation: str) -> None:

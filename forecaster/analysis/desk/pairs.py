@@ -73,7 +73,9 @@ def forward_for(
     try:
         dates = _schedule(contract, trades)
         return float(_quoted(series, table, settings, contract, trades, dates)[0])
-    except ForecasterError:
+    except ForecasterError as error:
+        if settings.market and error.setting == "expectation":  # there is a rate, but misread
+            raise
         return None
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from forecaster.analysis.desk.contract import Contract, contract_for, in_percent
 from forecaster.analysis.desk.conventions import convention_for
 from forecaster.analysis.desk.pairs import forward_for
-from forecaster.analysis.desk.terms import Period, term_in
+from forecaster.analysis.desk.terms import IN_A_NAME, Period, term_in, term_named
 from forecaster.analysis.desk.ticket import Ticket
 from forecaster.analysis.origin import Origin, last_position, locate, moment_of, term_of
 from forecaster.analysis.settings import Settings
@@ -81,7 +81,8 @@ def pricing_for(table: Table | None, series: Series, settings: Settings, ticket:
     aimed, origin = _aimed(series, settings, contract)
     forward = None
     if origin.contract and not _is_quoted(table, series, settings, origin.contract):
-        aimed = replace(aimed, market=(), expectation="deposits")
+        quotes = _other_quotes(table, settings, origin.contract)
+        aimed = replace(aimed, market=quotes, expectation="quotes" if quotes else "deposits")
     if origin.contract:
         forward = forward_for(series, table, aimed, origin.contract, as_of)
     if forward is None:
@@ -145,8 +146,18 @@ def _without_gap(settings: Settings) -> Settings:
 
 def _term(series: Series, settings: Settings) -> str | None:
     with suppress(ForecasterError):
-        return str(term_of(series, settings))
+        if term := term_of(series, settings):
+            return str(term)
     return None
+
+
+def _other_quotes(table: Table | None, settings: Settings, contract: Contract) -> tuple[str, ...]:
+    """The column for this contract, if its name differs from the quotes' in the term alone."""
+    if not table or settings.expectation != "quotes":
+        return ()
+    stems = [IN_A_NAME.sub("", table.pick(name).name) for name in settings.market]
+    names = (each.name for each in table.series if str(term_named(each.name)) == contract.term)
+    return tuple(name for name in names if IN_A_NAME.sub("", name) in stems)[:1]
 
 
 def _is_quoted(table: Table | None, series: Series, settings: Settings, contract: Contract) -> bool:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 MOST_MONTHS = 60
 MONTH_CODES = {"H": 3, "M": 6, "U": 9, "Z": 12, "MAR": 3, "JUN": 6, "SEP": 9, "DEC": 12}
+IN_A_NAME = re.compile(r"(?<![0-9])[0-9]{1,2} ?[xX\N{MULTIPLICATION SIGN}] ?[0-9]{1,2}(?![0-9])")
 ADVICE = "a term such as 3x6, or a future such as IMM1 or H25"
 
 
@@ -52,6 +53,11 @@ class Period:
 
 
 Term = Months | NextFuture | Future | Period
+
+
+def term_named(name: str) -> Term | None:
+    """That of a column such as FRA 3x6."""
+    return term_in(match[0]) if (match := IN_A_NAME.search(name)) else None
 
 
 def term_in(value: object) -> Term | None:

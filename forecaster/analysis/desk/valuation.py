@@ -112,9 +112,15 @@ def value(forecast: Forecast, pricing: Pricing, ticket: Ticket) -> Valuation:
 
 
 def settlement_density(
-    forecast: Forecast, position: Position, rates: Floats
-) -> tuple[Floats, Floats]:
-    """What the position settles at for these fixings in percent, and the density there."""
+    forecast: Forecast, position: Position, points: int
+) -> tuple[Floats, Floats, Floats]:
+    """Fixings in percent, what the position settles at for them, rising, and the density there.
+
+    They span all networks' outcome, so that no selection moves them.
+    """
     percent, outcome = in_percent(forecast.run.series), forecast.outcome.kept
+    low, high = forecast.run.outcome.interval(0.998)
+    rates = percent * np.linspace(low, high, points)[:: position.direction]
     heights = np.interp(rates / percent, outcome.grid, outcome.heights, 0, 0) / percent
-    return position.settlement(rates), heights * BASIS_POINT / np.abs(position.basis_point(rates))
+    slopes = np.abs(position.basis_point(rates)) / BASIS_POINT
+    return rates, position.settlement(rates), heights / slopes

@@ -12,9 +12,9 @@ from forecaster.analysis.kinds import (
     Choice,
     Flag,
     Kind,
+    Number,
     Several,
     Whole,
-    read_number,
 )
 
 DATASETS = {
@@ -44,22 +44,6 @@ PROJECTIONS = {
     "kernel": "Kernel PCA",
 }
 ACTIVATIONS = ("logistic", "tanh", "stretched", "staircase", "sinusoid")
-
-
-@dataclass(frozen=True)
-class Between(Kind):
-    least: float
-    most: float
-    metavar = "X"
-
-    def read(self, value: Any) -> float:
-        with contextlib.suppress(ValueError):
-            if self.least <= (number := read_number(value)) <= self.most:
-                return number
-        raise ValueError(f"must be a number from {self.least:g} to {self.most:g}")
-
-    def write(self, value: Any) -> str:
-        return f"{value:.10g}"
 
 
 class Layers(Kind):
@@ -125,7 +109,7 @@ class Trial(Checked):
     stretch: float = setting(
         1.3,
         "Stretch",
-        Between(1, 10),
+        Number(1, 10),
         "The logistic function is made this much taller, and then cut off at 0 and 1.",
     )
     stairs: int = setting(5, "Stairs", Whole(2, 1000), "The levels of the staircase function.")
@@ -136,22 +120,22 @@ class Trial(Checked):
         "What a miss costs: its square, another power, the cross-entropy, or Huber's error.",
         unset="the data's",
     )
-    exponent: float = setting(4.0, "Exponent", Between(0.1, 32), "Of the power error.")
+    exponent: float = setting(4.0, "Exponent", Number(0.1, 32), "Of the power error.")
     weight_decay: float | None = setting(
         None,
         "Weight decay",
-        Between(0, 1000),
+        Number(0, 1000),
         "Penalty on the squared weights, added to the mean error.",
         unset="the data's",
     )
     soften: float = setting(
-        0.0, "Soften", Between(0, 0.45), "With 0.1, the targets are 0.1 and 0.9, not 0 and 1."
+        0.0, "Soften", Number(0, 0.45), "With 0.1, the targets are 0.1 and 0.9, not 0 and 1."
     )
     trainer: str | None = setting(
         None, "Trainer", Choice(tuple(TRAINERS)), "The training algorithm.", unset="the data's"
     )
     rate: float | None = setting(
-        None, "Rate", Between(1e-6, 1000), "Backpropagation's learning rate.", unset="auto"
+        None, "Rate", Number(1e-6, 1000), "Backpropagation's learning rate.", unset="auto"
     )
     epochs: int | None = setting(
         None, "Epochs", Whole(3, 5000), "The most epochs to train for.", unset="the trainer's"
@@ -159,7 +143,7 @@ class Trial(Checked):
     start_range: float | None = setting(
         None,
         "Start within",
-        Between(0, 1000),
+        Number(0, 1000),
         "Starting weights are drawn evenly from minus to plus this; 0 starts at zero.",
         unset="the data's",
     )
@@ -193,11 +177,11 @@ class Trial(Checked):
     cut: float = _of_plane(
         10.0,
         "Cut at %",
-        Between(0, 1000),
+        Number(0, 1000),
         "Project the epochs until the error is this many percent above its final value.",
     )
     reach: float = _of_plane(
-        2.0, "Reach", Between(1, 100), "How many times as far as the path the surface extends."
+        2.0, "Reach", Number(1, 100), "How many times as far as the path the surface extends."
     )
     height: str | None = _of_plane(
         None,

@@ -12,7 +12,8 @@ from forecaster.report.pack.subject import Subject
 PAGES = {
     "outlook": "Forecasts for other dates, the odds of steps, and what moves the forecast.",
     "clusters": "The dendrogram, the cluster table and each network's forecast.",
-    "backtest": "The verdict, past ranges and outcomes, and the scores.",
+    "backtest": "The verdict, past ranges and outcomes, the scores, and any rule's record.",
+    "ticket": "The Desk page's ticket, with your side, notional and quote.",
     "surface": "The error surface that its page is set to, and each pinned one.",
     "data": "The series, your corrections, and what deserves a look.",
     "method": "How the forecast is made, and every setting.",
@@ -24,12 +25,13 @@ def title_of(page: str) -> str:
 
 
 def pages_named(names: str | Collection[str]) -> list[str]:
+    """The ticket tells a position, so it must be named itself."""
     words = names.lower().replace(",", " ").split() if isinstance(names, str) else list(names)
     if unknown := [word for word in words if word not in (*PAGES, "all")]:
         raise ForecasterError(
             f"There is no page {unknown[0]}. Give all, or some of {', '.join(PAGES)}."
         )
-    return [name for name in PAGES if name in words or "all" in words]
+    return [name for name in PAGES if name in words or ("all" in words and name != "ticket")]
 
 
 def describe(
@@ -44,6 +46,7 @@ def describe(
     from forecaster.report.pack import pages as further
     from forecaster.report.pack.backtest import backtest_blocks
     from forecaster.report.pack.surface import surface_blocks
+    from forecaster.report.pack.ticket import ticket_blocks
 
     team, run = workers or Workers(), subject.forecast.run
     _ = subject.forecast.model  # refuses a selection that is too small for a range
@@ -53,6 +56,7 @@ def describe(
         "outlook": lambda: further.outlook_blocks(subject),
         "clusters": lambda: further.cluster_blocks(subject, team),
         "backtest": lambda: backtest_blocks(subject),
+        "ticket": lambda: ticket_blocks(subject, team),
         "surface": lambda: surface_blocks(subject, team),
         "data": lambda: further.data_blocks(subject),
         "method": lambda: further.method_blocks(subject),

@@ -27,7 +27,7 @@ def _used(run: Run, in_full: bool) -> Iterator[tuple[str, object, str]]:
             continue
         if isinstance(about.kind, Days) and not in_full:
             value = counted(len(value), "date")
-        elif name == "horizon" and not in_full:
+        elif name == "horizon" and not in_full and not run.origin.contract:
             value = counted(run.origin.horizon, "observation")
         elif not isinstance(value, bool | int | date):
             value = about.kind.write(value)

@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from forecaster.analysis.backtest import MODELS, Backtest
+from forecaster.analysis.desk.ticket import Rule
+from forecaster.analysis.desk.trades import trades_of
 from forecaster.analysis.scores import held, range_of, ranks
 from forecaster.report import track
 from forecaster.report.content import Block, Chart, Facts, Key, Number, Plotted, Row, Table, Text
@@ -77,6 +79,14 @@ def _ranks(backtest: Backtest) -> Chart:
     return chart_of(title, Plotted(table, {1: mixed(ACCENT, 0.55)}, "bars"), 40, note)
 
 
+def _rule(backtest: Backtest, rule: Rule) -> Row:
+    trades = trades_of(backtest, rule)
+    table = Table("The rule at each origin", list(track.trade_table(backtest, trades)))
+    summed = chart_of(track.rule_title(trades), Plotted(table, {3: ACCENT}), 22)
+    words = Text(f"{track.rule_terms(rule)} {track.rule_verdict(backtest, rule)}")
+    return Row([[replace(summed, keys=())], [Text("A rule's record", "heading"), words]], (50, 50))
+
+
 def backtest_blocks(subject: Subject) -> list[Block]:
     if not (backtest := subject.backtest):
         return [Text("No backtest of these settings has been run.", label="Not backtested.")]
@@ -92,16 +102,24 @@ def backtest_blocks(subject: Subject) -> list[Block]:
         strong=[1],
     )
     origins = Table("Each origin, in the series' own unit", list(track.origin_table(backtest)))
+    command = backtest_command(backtest, subject.dataset, subject.rule)
+    contract, room = backtest.scored[-1].origin.contract, 0.6 if backtest.has_market else 1
+    made = f"forecast of the {contract.term}" if contract else "forecast"
+    bands, gains, fell = (
+        replace(chart, height=room * chart.height)  # so that a rule's record fits on the page
+        for chart in (_bands(backtest, figures), _gains(backtest, figures), _ranks(backtest))
+    )
     return [
         Text(
-            f"{track.extent(backtest)}. At each, the whole forecast was made again from what was "
+            f"{track.extent(backtest)}. At each, the whole {made} was made again from what was "
             "known that day, with the automatic selection."
         ),
         *(Text(each, "warning") for each in track.caveats(backtest, subject.search)),
         Facts("Verdict", answers),
-        _bands(backtest, figures),
-        Row([[_gains(backtest, figures)], [_ranks(backtest)]], (62, 38)),
+        bands,
+        Row([[gains], [fell]], (62, 38)),
         scores,
-        Facts("", [("Reproduce", backtest_command(backtest, subject.dataset))], small=True),
+        *([_rule(backtest, subject.rule)] if backtest.has_market else []),
+        Facts("", [("Reproduce", command)], small=True),
         replace(origins, printed=False),
     ]

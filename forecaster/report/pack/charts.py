@@ -22,6 +22,7 @@ from forecaster.report.tree_layout import TreeLayout, branch_shades
 
 BANDS = {0.9: mixed(ACCENT, 0.17), 0.7: mixed(ACCENT, 0.3), 0.5: mixed(ACCENT, 0.46)}
 KEPT, AUTOMATIC = mixed(ACCENT, 0.35), cluster_colour(6)
+FORWARD = cluster_colour(2)  # the automatic range has the window's colour for it
 FAINT = 0.35  # of a dropped cluster's colour
 POINTS = 241  # of a density
 Kind = Literal["outcome", "model"]
@@ -36,8 +37,11 @@ def fan_chart(subject: Subject) -> Chart:
     ribs = [r for r in with_main(forecast, subject.ribs) if r.origin.horizon <= origin.horizon]
     ahead = np.array([origin.as_of, *(rib.origin.target_date for rib in ribs)])
     levels = np.vstack([np.full(99, history[-1]), *(factor * rib.quantiles for rib in ribs)])
+    if origin.contract and origin.is_compounded:  # one rate for the whole period, so no fan
+        ahead, levels = np.array([origin.contract.start_date, ahead[-1]]), levels[[-1, -1]]
     keys = [Key(f"{100 * coverage:.0f} %", colour, "fill") for coverage, colour in BANDS.items()]
     keys = [*reversed(keys), Key("median", ACCENT, "dashes")]
+    keys += [Key("forward", FORWARD, "dot")] * (run.forward is not None)
     keys += [Key("automatic, 90 %", AUTOMATIC)] * subject.is_manual
     keys += [Key("what happened", INK, "dot")] * bool(run.actual)
 
@@ -47,12 +51,14 @@ def fan_chart(subject: Subject) -> Chart:
             axes.fill_between(ahead, *range_of(levels, coverage), color=colour, linewidth=0)
         axes.plot(moments, history, color=INK)
         axes.plot(ahead, levels[:, 49], color=ACCENT, dashes=(3, 1.5))
-        axes.axvline(ahead[0], color=MUTED, linewidth=0.5, dashes=(1, 2))
+        axes.axvline(moments[-1], color=MUTED, linewidth=0.5, dashes=(1, 2))
         label, top = f"as of {day(origin.as_of)}", axes.get_xaxis_transform()
-        axes.text(ahead[0], 1, label, transform=top, ha="center", va="bottom", color=MUTED)
+        axes.text(moments[-1], 1, label, transform=top, ha="center", va="bottom", color=MUTED)
         if subject.is_manual:
             ends = factor * np.array(subject.automatic.outcome.kept.interval())
             axes.plot(ahead[[-1, -1]], ends, "_-", color=AUTOMATIC, markersize=4)
+        if run.forward is not None:
+            axes.plot(ahead[-1:], [factor * run.forward], "o", color=FORWARD, markersize=3)
         if came := run.actual:
             axes.plot(np.array([came.moment]), [factor * came.value], "o", color=INK, markersize=3)
         axes.margins(0.012, 0.12)
@@ -67,6 +73,8 @@ def fan_chart(subject: Subject) -> Chart:
     title = figures.titled("History and forecast ranges")
     colours = {1: INK, 2: KEPT, 3: mixed(ACCENT, 0.6), 4: ACCENT, 5: mixed(ACCENT, 0.6), 6: KEPT}
     note = "Before the horizon, ranges rest on the automatic selection." * subject.is_manual
+    if origin.is_compounded:
+        note = "The ranges are of the rate compounded over the shaded period."
     return Chart(title, draw, 42, keys, note, Plotted(Table(title, rows), colours))
 
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.declaration import declared
+from forecaster.analysis.desk.ticket import Rule
 from forecaster.analysis.forecast import Forecast
-from forecaster.analysis.kinds import Flag, Inputs
+from forecaster.analysis.kinds import Flag, Inputs, Names
 from forecaster.analysis.settings import Settings
 from forecaster.data.dataset import Dataset
 from forecaster.data.recipe import Recipe, Source, Spread
@@ -36,16 +37,18 @@ def forecast_command(forecast: Forecast, dataset: Dataset | None) -> Command:
     )
 
 
-def backtest_command(backtest: Backtest, dataset: Dataset | None) -> Command:
+def backtest_command(
+    backtest: Backtest, dataset: Dataset | None, rule: Rule | None = None
+) -> Command:
     """The origins are spelt out, so that it stays the same as the data grows."""
     first, last = (backtest.series.name_of(backtest.positions[at]) for at in (0, -1))
     plan = replace(backtest.plan, first=first, last=last, every=backtest.positions.step)  # type: ignore[arg-type]
     if dataset is None:
         return _call("backtest", [backtest.settings, plan])
     reading = _reading(dataset, backtest.series.name)
-    return _shell(
-        [["forecaster", "backtest"], *reading, *_options(backtest.settings), *_options(plan)]
-    )
+    options = *_options(backtest.settings), *_options(plan)
+    trading = _options(rule) if rule and backtest.has_market else ()
+    return _shell([["forecaster", "backtest"], *reading, *options, *trading])
 
 
 def _kept(forecast: Forecast) -> str:
@@ -72,7 +75,7 @@ def _options(holder: Any) -> Iterator[Words]:
         kind, word = about[name].kind, about[name].option or name.replace("_", "-")
         if isinstance(kind, Flag):
             yield [f"--{word}" if value else f"--no-{word}"]
-        elif isinstance(kind, Inputs):
+        elif isinstance(kind, Inputs | Names):
             yield from ([f"--{word}", str(each)] for each in value)
         else:
             yield [f"--{word}", kind.write(value)]
@@ -119,6 +122,8 @@ def _call(function: str, holders: Sequence[Any], then: str = "") -> Command:
             shown = repr(plain(value))
             if isinstance(holder, Settings) and name == "inputs":
                 shown = "{" + ", ".join(f"{str(e)!r}: others[{e.name!r}]" for e in value) + "}"
+            if isinstance(holder, Settings) and name == "market":
+                shown = f"others[{list(value)!r}]"
             arguments.append(f"{name}={shown}")
     text = f"forecaster.{function}({', '.join(arguments)}){then}"
     return Command(text, [text])

@@ -7,12 +7,12 @@ from datetime import date
 from forecaster.analysis.readings import step_odds
 from forecaster.report import track
 from forecaster.report.content import Block, Chart, Number, Row, Section, Table, Text
-from forecaster.report.figures import chance, day, on
+from forecaster.report.figures import chance, on
 from forecaster.report.outlook import PERCENTS
 from forecaster.report.pack import audit, charts
 from forecaster.report.pack.origins import reading_notes
 from forecaster.report.pack.subject import Subject
-from forecaster.report.words import age, verdict, warnings
+from forecaster.report.words import age, due, expectation, verdict, warnings, when
 
 SHARES = (62, 38)
 KINDS = {"outcome": "Outcome", "model": "Model"}
@@ -30,10 +30,22 @@ def sentence(subject: Subject) -> str:
         if not bucket.steps
     )
     return (
-        f"The median forecast for {day(run.origin.target_date)} is "
+        f"The median forecast for {due(run.origin)} is "
         f"{figures.level(outcome.median)}, with a 90\N{NO-BREAK SPACE}% range of "
         f"{figures.range(*outcome.interval())}. The chance of being above "
         f"{above} is {chance(outcome.chance_above(threshold))}.{unmoved}"
+        f"{_against_market(subject)}"
+    )
+
+
+def _against_market(subject: Subject) -> str:
+    run, figures = subject.forecast.run, subject.figures
+    if run.forward is None:
+        return ""
+    gap = subject.forecast.outcome.kept.median - run.forward
+    return (
+        f" The median is {figures.difference(abs(gap))} {'below' if gap < 0 else 'above'} the "
+        f"{expectation(run, figures)}."
     )
 
 
@@ -59,7 +71,7 @@ def _overruling(subject: Subject) -> Text:
 
 
 def quantile_table(subject: Subject) -> Table:
-    figures = subject.figures
+    figures, origin = subject.figures, subject.forecast.run.origin
     header = ["", *("Median" if each == 50 else f"{each} %" for each in PERCENTS), "St. dev."]
     rows: list[list[object]] = [list(header)]
     for kind, title in KINDS.items():
@@ -73,10 +85,10 @@ def quantile_table(subject: Subject) -> Table:
             numbers = (Number(figures.factor * float(level), decimals) for level in levels)
             rows.append([f"{title}, {name} ({forecast.kept_count:,})", *numbers])
     note = (
-        "Outcome says where the value may be on the day; take ranges and odds from it. Model says "
+        "Outcome says where the value may turn out; take ranges and odds from it. Model says "
         "only how well the networks agree. In brackets: the number of networks."
     )
-    title = figures.titled(f"Quantiles {on(subject.forecast.run.origin.target_date)}")
+    title = figures.titled(f"Quantiles{',' * origin.is_compounded} {when(origin)}")
     return Table(title, rows, note=note, strong=[1])
 
 

@@ -12,6 +12,7 @@ from forecaster.data.grid import printable
 from forecaster.data.recipe import Recipe, Source
 from forecaster.data.series import Series
 from forecaster.data.sources import link_of, title_of
+from forecaster.data.units import DOUBTS
 
 TABLE_FILE = re.compile(r".+\.(csv|tsv|txt|xlsx?|ods|json|zip)", re.IGNORECASE)
 
@@ -52,6 +53,8 @@ def public_recipe(recipe: Recipe) -> Recipe:
 def reading_notes(dataset: Dataset | None, series: Series) -> list[str]:
     """What reading had to say. It calls a link by a title, which may be its key."""
     notes = [*series.warnings, *(dataset.table.warnings if dataset else ())]
+    # After its colon, a doubt about the unit tells the author what to do, which a reader cannot.
+    notes = [f"{n.rpartition(':')[0]}." if n in DOUBTS.values() else n for n in notes]
     for source in dataset.recipe.sources if dataset else ():
         if source.text is None and link_of(source.location):
             notes = [

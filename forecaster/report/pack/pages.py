@@ -32,6 +32,7 @@ from forecaster.report.pack.front import KINDS
 from forecaster.report.pack.origins import reading_notes
 from forecaster.report.pack.subject import Subject
 from forecaster.report.palette import ACCENT, INK, MUTED, cluster_colour, mixed
+from forecaster.report.words import when
 
 MOST_LISTED = 40  # findings or corrections on a page
 METHOD = {
@@ -47,16 +48,30 @@ METHOD = {
     "Ranges and odds come from the outcome alone. They take past errors as a guide to future "
     "ones.",
 }
+GAP = (
+    "The networks forecast the fixing less what the market expected, from past such gaps, each "
+    "known from its fixing date. The forecast is the market's present rate plus that."
+)
+IMPLIED = " A forward implied by deposit rates is a proxy: nobody need have dealt at it."
+COMPOUNDED = (
+    "The outcome is the overnight rate compounded over the contract's period. Inside the period, "
+    "the forecast of the rest is compounded onto the part that has fixed."
+)
 
 
 def outlook_blocks(subject: Subject) -> list[Block]:
     forecast, figures, ribs = subject.forecast, subject.figures, subject.ribs
+    note = (
+        "Each date has a direct forecast of its own. Away from the horizon it rests on fewer "
+        "networks, selected automatically."
+    )
+    if forecast.run.origin.is_compounded:
+        note = f"The outcome is the rate {when(forecast.run.origin)}. The date is its last fixing."
     dates = Table(
         figures.titled("Outcome at each date"),
         list(fan_table(forecast, ribs, figures)),
         list(fan_table(forecast, ribs, figures, as_text=False)),
-        "Each date has a direct forecast of its own. Away from the horizon it rests on fewer "
-        "networks, selected automatically.",
+        note,
         text_columns=2,
     )
     blocks: list[Block] = [dates]
@@ -73,8 +88,9 @@ def outlook_blocks(subject: Subject) -> list[Block]:
         if name and s == own
     ]
     note = "How far each lag's value at the as-of date moves the forecast, against a usual value."
+    lagged = "the series itself" if forecast.run.forward is None else "the past gaps"
     plotted = Plotted(
-        Table(title, [["Lag", "by lag of the series itself"], *lags]),
+        Table(title, [["Lag", f"by lag of {lagged}"], *lags]),
         {1: mixed(ACCENT, 0.55)},
         "bars",
     )
@@ -158,8 +174,13 @@ def data_blocks(subject: Subject) -> list[Block]:
 
 
 def method_blocks(subject: Subject) -> list[Block]:
-    paragraphs = (Text(text, label=label) for label, text in METHOD.items())
-    return [*paragraphs, audit.settings_table(subject.forecast.run, printed=True)]
+    run, method = subject.forecast.run, dict(METHOD)
+    if run.forward is not None:
+        method["The gap."] = GAP + IMPLIED * (run.settings.expectation == "deposits")
+    if run.origin.is_compounded:
+        method["Compounding."] = COMPOUNDED
+    paragraphs = (Text(text, label=label) for label, text in method.items())
+    return [*paragraphs, audit.settings_table(run, printed=True)]
 
 
 def _with_data(*drawn: Chart) -> list[Block]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.desk.ticket import Rule, Ticket
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.rib import Rib
@@ -34,6 +35,8 @@ class Subject:
     trial: Trial = field(default_factory=Trial)  # for the page on the error surface
     cases: Cases | None = None
     pins: Sequence[Exploration] = ()
+    ticket: Ticket = field(default_factory=Ticket)
+    rule: Rule = field(default_factory=Rule)
 
     @classmethod
     def of(cls, document: Document) -> Subject:
@@ -53,6 +56,8 @@ class Subject:
             trial=document.trial,
             cases=document.cases,
             pins=document.pins,
+            ticket=document.ticket,
+            rule=document.rule,
         )
 
     @cached_property

@@ -8,7 +8,7 @@ from forecaster.analysis.desk.ticket import Rule
 from forecaster.analysis.desk.trades import trades_of
 from forecaster.report.cells import Cells
 from forecaster.report.figures import day
-from forecaster.report.track import rule_verdict
+from forecaster.report.track import rule_title, rule_verdict, trade_table
 from forecaster.ui.declared import LiveFields
 from forecaster.ui.fields import Rows
 from forecaster.ui.plots.canvas import Canvas
@@ -28,10 +28,10 @@ class RulePlot(TimePlot):
 
     def show_rule(self, backtest: Backtest, rule: Rule) -> None:
         self.set_series(backtest.series)
-        self._origins = [step.origin.as_of for step in backtest.scored]
+        self._backtest, self._origins = backtest, [step.origin.as_of for step in backtest.scored]
         self._x = np.array([time_of(each) for each in self._origins], float)
         self._trades, self.is_filled = trades_of(backtest, rule), True
-        self.title = "Hypothetical rule, bp" if self._trades.is_hypothetical else "Rule, bp"
+        self.title = rule_title(self._trades)
         path = np.r_[0, self._trades.cumulative]
         span = self.times[[backtest.positions[0], backtest.positions[-1]]]
         self.view.setRange(xRange=span, yRange=(path.min() - 1, path.max() + 1), padding=0.04)
@@ -50,9 +50,7 @@ class RulePlot(TimePlot):
         return f"{day(self._origins[at])}: {self._trades.cumulative[at]:+z,.0f} bp"
 
     def cells(self) -> Cells:
-        columns = self._trades.sides, self._trades.results, self._trades.cumulative
-        rows = zip(self._origins, *(each.tolist() for each in columns), strict=True)
-        return [["Origin", "Side", "Result, bp", f"{self.title}, summed"], *rows]
+        return trade_table(self._backtest, self._trades)
 
 
 class RulePanel(QWidget):

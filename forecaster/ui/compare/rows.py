@@ -6,6 +6,7 @@ from forecaster.analysis.declaration import Declaration
 from forecaster.analysis.settings import DECLARED
 from forecaster.report.cells import Cells
 from forecaster.report.figures import day
+from forecaster.report.words import due, expectation
 from forecaster.ui.compare.overlay import Entry
 
 
@@ -16,7 +17,8 @@ def _figures(entry: Entry) -> dict[str, str]:
         "Series": run.series.name,
         "As of": day(run.origin.as_of),
         "Last value": figures.level(run.last_value),
-        "Forecast for": day(run.origin.target_date),
+        "Forecast for": due(run.origin),
+        "Market's rate": expectation(run, figures),
         "Median": figures.level(forecast.outcome.kept.median),
         "90 % range": figures.range(*forecast.outcome.kept.interval()),
         "Model standard error": figures.difference(forecast.model.kept.standard_deviation),
@@ -54,6 +56,6 @@ def comparison(entries: Sequence[Entry]) -> Cells:
     for columns in filter(None, (figures, settings)):
         for label in columns[0]:
             cells = [column[label] for column in columns]
-            if columns is figures or len(set(cells)) > 1:
+            if (columns is figures and any(cells)) or len(set(cells)) > 1:
                 rows.append([label, *cells])
     return rows

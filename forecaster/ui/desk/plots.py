@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.desk.strip import Rung
 from forecaster.analysis.desk.valuation import Valuation, settlement_density
 from forecaster.analysis.forecast import Forecast
 from forecaster.report.cells import Cells
 from forecaster.report.figures import chance
-from forecaster.report.ticket import money, strip_table
+from forecaster.report.ticket import PROFIT_HEADER, money, strip_table
 from forecaster.ui.forecast.view import CURVE_POINTS
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import Key, Plot
@@ -34,12 +33,10 @@ class ProfitPlot(Plot):
         self.repaint_soon()
 
     def show_valuation(self, forecast: Forecast, valuation: Valuation, came: float | None) -> None:
-        """The axes follow all networks' outcome, so that no selection moves them."""
-        run, position, colours = forecast.run, valuation.position, theme()
-        ends = in_percent(run.series) * np.array(run.outcome.interval(0.998))
-        rates = np.linspace(ends[0], ends[1], CURVE_POINTS)[:: position.direction]
-        self._amounts, self._heights = settlement_density(forecast, position, rates)
-        self._rates, self._valuation, self.is_filled = rates, valuation, True
+        position, colours = valuation.position, theme()
+        curve = settlement_density(forecast, position, CURVE_POINTS)
+        self._rates, self._amounts, self._heights = curve
+        self._valuation, self.is_filled = valuation, True
         self._came = None if came is None else position.settlement(came)
         self._scale, unit = next(
             each for each in SCALES if each[0] <= max(np.abs(self._amounts).max() / 2, 1)
@@ -82,7 +79,7 @@ class ProfitPlot(Plot):
 
     def cells(self) -> Cells:
         columns = np.column_stack([self._rates, self._amounts, self._heights])
-        return [["Fixing %", "Settlement", "Density"], *columns.tolist()]
+        return [PROFIT_HEADER, *columns.tolist()]
 
 
 class StripPlot(Plot):

@@ -6,18 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from forecaster.analysis.desk.valuation import Valuation
 from forecaster.report import ticket as words
-from forecaster.report.figures import chance
 from forecaster.ui.text import Label, Line, copy_cells, tooltip
-
-HELPS = {
-    "Model": "The mean of the outcome density for the contract's own dates.",
-    "Edge": "How far the model lies from the quote, in your side's favour.",
-    "Chance of profit": "That your side receives more than nothing.",
-    "Expected settlement": "What your side receives, on average over the outcome density.",
-    "Value of 1 bp": "How much the settlement moves with one basis point of the fixing.",
-    "Value at risk": "The loss at settlement that is passed only outside the confidence.",
-    "Expected shortfall": "The mean loss where it passes the value at risk.",
-}
 
 
 class Summary(QWidget):
@@ -29,12 +18,12 @@ class Summary(QWidget):
         self.caveats.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.caveats.setFixedHeight(2 * self.caveats.fontMetrics().lineSpacing() + 4)
         self.verdict = Line(scale=1.1)
-        self.figures = {name: Line(scale=1.55, bold=True) for name in HELPS}
+        self.figures = {name: Line(scale=1.55, bold=True) for name in words.FIGURES}
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
         for column, (name, figure) in enumerate(self.figures.items()):
             caption = Label(name, "muted")
-            caption.setToolTip(tooltip(HELPS[name]))
+            caption.setToolTip(tooltip(words.FIGURES[name]))
             figure.setAccessibleName(name)
             grid.addWidget(figure, 0, column)
             grid.addWidget(caption, 1, column)
@@ -53,19 +42,10 @@ class Summary(QWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_valuation(self, valuation: Valuation, caveats: list[str], verdict: str) -> None:
-        texts = [
-            words.quoted(valuation.position.contract, valuation.rate),
-            words.points(valuation.edge),
-            chance(valuation.chance_of_profit),
-            words.money(valuation.expected_settlement, signed=True),
-            words.money(valuation.basis_point_value),
-            words.money(valuation.value_at_risk),
-            words.money(valuation.expected_shortfall),
-        ]
-        self._show(caveats, verdict, texts)
+        self._show(caveats, verdict, list(words.figures(valuation).values()))
 
     def show_words(self, caveats: list[str], text: str) -> None:
-        self._show(caveats, text, [words.NONE] * len(HELPS))
+        self._show(caveats, text, [words.NONE] * len(words.FIGURES))
 
     def _show(self, caveats: list[str], verdict: str, texts: list[str]) -> None:
         self.caveats.setText(" ".join(caveats))
@@ -73,7 +53,7 @@ class Summary(QWidget):
         self.verdict.setText(verdict)
         for (name, figure), text in zip(self.figures.items(), texts, strict=True):
             figure.setText(text)
-            figure.setToolTip(tooltip(f"{text}. {HELPS[name]}"))
+            figure.setToolTip(tooltip(f"{text}. {words.FIGURES[name]}"))
 
     def _copy(self) -> None:
         figures = ([name, figure.text()] for name, figure in self.figures.items())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,12 +16,12 @@ from forecaster.analysis.kinds import Choice, Flag, IndexName
 from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.ui.fields import PAUSE_MS, IndexPicker, Picker, Rows, SidePanel
+from forecaster.ui.fields import IndexPicker, Picker, Rows, SidePanel, Typing
 from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
 from forecaster.ui.forecast.sketch import Sketch
-from forecaster.ui.text import Label, pass_undo, tooltip
+from forecaster.ui.text import Label, tooltip
 
 
 class Form(SidePanel):
@@ -35,9 +35,9 @@ class Form(SidePanel):
         self.problems: dict[str, Label] = {}
         self._document: Document | None = None
         self._error: ForecasterError | None = None
-        self._unsettled: dict[str, str] = {}  # typed but not applied: what is wrong with it, or ""
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self.settle)
+        self._typing = Typing(self)
+        self._typing.typed.connect(self.typed)
+        self._typing.finished.connect(self.settle)
 
         self.series, self.sketch, self._more = Picker(), Sketch(), QWidget()
         self.memory, self.record, self.extras = MemoryPlot(), TrackRecord(), Extras(self)
@@ -69,11 +69,11 @@ class Form(SidePanel):
     @property
     def is_unsettled(self) -> bool:
         """Whether some field shows a value that has not been applied."""
-        return bool(self._unsettled)
+        return bool(self._typing.unsettled)
 
     @property
     def mistake(self) -> str:
-        return next(filter(None, self._unsettled.values()), "")
+        return next(filter(None, self._typing.unsettled.values()), "")
 
     def _add(self, form: Rows, name: str, title: str, help: str, field: QWidget) -> None:
         self.fields[name], self.problems[name] = field, Label(role="error", scale=0.92, wrap=True)
@@ -96,46 +96,30 @@ class Form(SidePanel):
             box = QCheckBox()
             box.toggled.connect(partial(self.choose, name))
             return box
-        line = pass_undo(QLineEdit(placeholderText=DECLARED[name].unset, maxLength=10**6))
-        line.textEdited.connect(partial(self._typing, name))
-        line.editingFinished.connect(self.settle)
+        line = self._typing.line(name)
+        line.setPlaceholderText(DECLARED[name].unset)
         return line
 
     def _unfold(self, is_open: bool) -> None:
         self._more.setVisible(is_open)
         self.advanced.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
 
-    def _typing(self, name: str, text: str) -> None:
-        self._unsettled[name] = ""
-        self._pause.start()
-        self.typed.emit()
-
     def choose(self, name: str, value: object) -> None:
         assert self._document
         self._apply(self._document.settings.changed(name, value))
 
     def settle(self) -> None:
-        """Apply what was typed. A field that cannot be read keeps its text, and says why."""
-        if not self._document or not self._unsettled:
+        """Apply what was typed."""
+        if not self._document or not self._typing.unsettled:
             return
-        self._pause.stop()
-        settings = self._document.settings
-        for name in list(self._unsettled):
-            try:
-                settings = settings.changed(
-                    name, self.fields[name].property("text").strip() or None
-                )
-                del self._unsettled[name]
-            except ForecasterError as error:
-                self._unsettled[name] = str(error)
-        self._apply(settings, is_typed=True)
+        self._apply(self._typing.applied_to(self._document.settings), is_typed=True)
         self._show_problems()
         self.typed.emit()
 
     def discard(self) -> None:
         """Take back what was typed and not applied."""
         assert self._document
-        self._unsettled.clear()
+        self._typing.unsettled.clear()
         self._show_settings(self._document.settings)
         self._show_problems()
         self.typed.emit()
@@ -174,7 +158,7 @@ class Form(SidePanel):
             or before.series is not document.series
             or before.settings != document.settings
         ):
-            self._unsettled.clear()
+            self._typing.unsettled.clear()
             self._show_settings(document.settings)
         elif error is self._error:
             return
@@ -217,6 +201,6 @@ class Form(SidePanel):
     def _show_problems(self) -> None:
         problems = {self._error.setting: str(self._error)} if self._error else {}
         for name, label in self.problems.items():
-            label.say(self._unsettled.get(name) or problems.get(name, ""))
+            label.say(self._typing.unsettled.get(name) or problems.get(name, ""))
             if label.text() and name in DECLARED and DECLARED[name].advanced:
                 self.advanced.setChecked(True)

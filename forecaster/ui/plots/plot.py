@@ -38,6 +38,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         super().__init__(enableMenu=False, axisItems=axes)
         self.title, self.help, self.is_filled = title, help, False
         self.keys: list[Key] = []
+        self._left_off: list[Key] = []
         self.pointer: QPointF | None = None
         self._exported: list[Any] = []  # curves that are drawn in pixels, for an export
         self.gesture: object = None  # stands for the drag that is under way
@@ -148,14 +149,19 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._draw_crosshair(canvas, self.pointer)
 
     def draw_margins(self, canvas: Canvas) -> None:
-        """The title, and as much of the key as fits beside it."""
+        """The title, as much of the key as fits beside it, and the number of keys that do not."""
         middle, right = TITLE_HEIGHT / 2, self.width() - 10.0
         canvas.painter.setFont(self._title_font)
         taken = canvas.text(10, middle, self.title, theme().text).right()
         canvas.painter.setFont(self._font)
-        shown = list(self.keys)
-        while shown and sum(canvas.width_of(key.text) + 28 for key in shown) > right - taken:
+        shown, more = list(self.keys), ""
+        widths = [canvas.width_of(key.text) + 28 for key in shown]
+        while shown and sum(widths[: len(shown)]) + canvas.width_of(more) > right - taken:
             shown.pop()
+            more = f"+{len(self.keys) - len(shown)}"
+        self._left_off = self.keys[len(shown) :]
+        if more:
+            right = canvas.text(right, middle, more, theme().muted, 1).left() - 8
         for key in reversed(shown):
             right = canvas.text(right, middle, key.text, theme().muted, 1).left() - 28
             canvas.mark(right + 18, middle, key.mark, key.colour)
@@ -223,7 +229,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         """The help appears over the margins only, where it hides nothing."""
         if isinstance(event, QHelpEvent):
             if self.pointer is None:
-                QToolTip.showText(event.globalPos(), tooltip(self.help), self)
+                more = "; ".join(key.text for key in self._left_off)
+                help = self.help + f" Widen the plot for the key to: {more}." * bool(more)
+                QToolTip.showText(event.globalPos(), tooltip(help), self)
             return True
         return bool(super().viewportEvent(event))
 

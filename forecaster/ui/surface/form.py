@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
 from forecaster.analysis.kinds import Choice, Flag
@@ -12,9 +12,9 @@ from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.surface.trial import DATASETS, DECLARED, PROJECTIONS, TRAINERS, Trial
 from forecaster.errors import ForecasterError
 from forecaster.report.surface.terrain import Scale
-from forecaster.ui.fields import PAUSE_MS, Picker, Rows, SidePanel, button
+from forecaster.ui.fields import Picker, Rows, SidePanel, Typing, button
 from forecaster.ui.surface.lines import LinesPlot, Trace
-from forecaster.ui.text import Label, pass_undo
+from forecaster.ui.text import Label
 from forecaster.ui.theme import theme
 
 TITLES = {**DATASETS, **TRAINERS, **PROJECTIONS, "table": "Your table…"}
@@ -31,11 +31,12 @@ class TrialForm(SidePanel):
         super().__init__(280)
         self.fields: dict[str, QWidget] = {}
         self.problems: dict[str, Label] = {}
-        self.unsettled: dict[str, str] = {}  # typed but not applied: what is wrong with it, or ""
         self._trial, self._usual = Trial(), Trial()
         self._error: ForecasterError | None = None
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self.settle)
+        self._typing = Typing(self)
+        self._typing.typed.connect(self.typed)
+        self._typing.finished.connect(self.settle)
+        self.unsettled = self._typing.unsettled
         self.gallery = button("The paper's figures", "Set up a figure of Kordos and Duch's survey.")
         self.gallery.setMenu(self._gallery_menu())
         self.transfer = LinesPlot("Transfer function", "A unit's value by its net input.", "input")
@@ -76,10 +77,7 @@ class TrialForm(SidePanel):
             box = QCheckBox()
             box.clicked.connect(lambda: self._choose(name, box.isChecked()))
             return box
-        line = pass_undo(QLineEdit())
-        line.textEdited.connect(partial(self._typing, name))
-        line.editingFinished.connect(self.settle)
-        return line
+        return self._typing.line(name)
 
     def _choose(self, name: str, value: object) -> None:
         if value == "table":
@@ -88,24 +86,11 @@ class TrialForm(SidePanel):
         else:
             self.edited.emit(self._trial.changed(name, value))
 
-    def _typing(self, name: str, text: str) -> None:
-        self.unsettled[name] = ""
-        self._pause.start()
-        self.typed.emit()
-
     def settle(self) -> None:
-        """Apply what was typed. A field that cannot be read keeps its text, and says why."""
+        """Apply what was typed."""
         if not self.unsettled:
             return
-        self._pause.stop()
-        before = self._trial
-        for name in list(self.unsettled):
-            try:
-                text = self.fields[name].property("text").strip()
-                self._trial = self._trial.changed(name, text or None)
-                del self.unsettled[name]
-            except ForecasterError as error:
-                self.unsettled[name] = str(error)
+        before, self._trial = self._trial, self._typing.applied_to(self._trial)
         if self._trial != before:
             self.edited.emit(self._trial)
         self._show(is_typed=True)
@@ -115,7 +100,8 @@ class TrialForm(SidePanel):
         is_other = trial != self._trial
         if is_other or error is not self._error:
             self._trial, self._error = trial, error
-            self.unsettled = {} if is_other else self.unsettled
+            if is_other:
+                self.unsettled.clear()
             self._show(is_typed=not is_other)
 
     def show_found(self, found: Exploration) -> None:
