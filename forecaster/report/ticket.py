@@ -77,6 +77,8 @@ def caveats(pricing: Pricing, valuation: Valuation, backtest: Backtest | None = 
     if valuation.is_within_uncertainty:
         ends = quoted_range(pricing.contract, valuation.model_range)
         found.append(f"No clear edge: the quote is within the model's own uncertainty, {ends}.")
+    if pricing.settings and pricing.settings.target != "gap":
+        found.append("The forecast does not start from the market's rate.")
     if not backtest or not backtest.has_market:
         return [*found, "Not backtested against the forward."]
     forward, adjusted = track.against_market(backtest)

@@ -290,6 +290,13 @@ def test_a_horizon_that_falls_on_the_fixing_does_not_hide_the_forward(table):
     assert pricing_for(table, bills, on_fixing, Ticket()).forward == as_term.forward
 
 
+def test_a_ticket_says_if_its_forecast_ignores_the_market(yields):
+    given = {"market": yields.iloc[:, 2], "as_of": AS_OF, "offer": 5, **QUICK}
+    said = "The forecast does not start from the market's rate."
+    assert said not in forecaster.ticket(yields.iloc[:, 1], **given)["caveats"]
+    assert said in forecaster.ticket(yields.iloc[:, 1], **given | {"market": None})["caveats"]
+
+
 def test_quotes_count_only_for_the_term_in_their_name():
     fixings = wandering("EURIBOR")
     quotes = {"FRA 3x6": fixings + 0.1, "FRA 6x9": fixings + 0.2, "Other 1x4": fixings}

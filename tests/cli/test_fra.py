@@ -48,4 +48,4 @@ def test_the_gap_on_the_command_line(sample_file):
     assert found["market"]["forward"] == pytest.approx(3.33, abs=0.005)
     printed = invoke("backtest", *options, "--every", 1000, "--edge", 1).stdout
     assert "Forward + mean error" in printed
-    assert "above 1 bp, 2 bp wide: Hypothetical" in printed
+    assert "above 1 bp, after a bid-offer spread of 2 bp. Hypothetical" in printed
