@@ -11,7 +11,7 @@ from forecaster.analysis.plans import Plan
 from forecaster.analysis.run import run
 from forecaster.analysis.walk import walk
 from forecaster.project.examples import EXAMPLES
-from forecaster.report.pack import PAGES, describe
+from forecaster.report.pack import describe, pages_named
 from forecaster.report.pack.subject import Subject
 from forecaster.report.writers import FORMATS, write
 
@@ -40,4 +40,4 @@ if __name__ == "__main__":
         timed("One-page PDF, 1,000 replicates", large, (), pdf)
         for suffix, name in FORMATS.items():
             whole = replace(usual, backtest=backtest)
-            timed(f"{name}, all pages", whole, PAGES, pdf.with_suffix(suffix))
+            timed(f"{name}, all pages", whole, pages_named("all"), pdf.with_suffix(suffix))

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     "--pages",
     default="",
     metavar="all|A,B",
-    help="Further pages: outlook, clusters, backtest, surface, data, method. [default: none]",
+    help="Further pages: outlook, clusters, backtest, surface, data, method; and ticket, which all "
+    "leaves out. [default: none]",
 )
 @click.option("--backtest", "with_backtest", is_flag=True, help="Run a backtest, if there is none.")
 @click.option("--title", "heading", help="In place of the series' name.")

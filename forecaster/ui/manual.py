@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
+    QColor,
     QDesktopServices,
     QImage,
     QKeySequence,
@@ -26,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from forecaster.resources import manual_folder, resource
 from forecaster.ui.text import Label
+from forecaster.ui.theme import theme
 
 CONTENTS = "README.md"
 TEXT_WIDTH = 780
@@ -67,14 +69,16 @@ class Page(QTextBrowser):
         for frame in self.document().rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 rules = frame.format()
-                rules.setBorderBrush(self.palette().mid())
+                rules.setBorderBrush(QColor(theme().line))
                 rules.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
                 rules.setCellPadding(4)
                 rules.setBottomMargin(10)
                 frame.setFormat(rules)
-        top = self.document().documentLayout().blockBoundingRect(self.document().findBlock(wanted))
-        self.document().size()  # lays all of it out, so that the bar reaches that far
-        self.verticalScrollBar().setValue(round(top.top()) if wanted else 0)
+        # Coming from the end, the view scrolls no further than to bring the heading to its top.
+        self.moveCursor(QTextCursor.MoveOperation.End)
+        self.setTextCursor(QTextCursor(self.document().findBlock(wanted)))
+        if not wanted:
+            self.verticalScrollBar().setValue(0)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         image, ratio = QImage(manual_folder() / QUrl(name).path()), self.devicePixelRatio()

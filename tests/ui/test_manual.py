@@ -1,5 +1,4 @@
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor
 
 from forecaster.ui.manual import Manual
 
@@ -13,9 +12,8 @@ def test_f1_opens_the_pages_chapter_whose_links_and_search_lead_on(paper):
 
     manual.page.anchorClicked.emit(QUrl("method.md#backtests"))
     assert manual.contents.currentItem().text() == "The method"
-    top = manual.page.cursorForPosition(manual.page.rect().topLeft())
-    top.movePosition(QTextCursor.MoveOperation.NextBlock, n=int(top.block().text() != "Backtests"))
-    assert top.block().text() == "Backtests"
+    assert manual.page.textCursor().block().text() == "Backtests"
+    assert manual.page.viewport().rect().contains(manual.page.cursorRect().center())
 
     paper.type(manual.search, "task scheduler")
     assert manual.contents.currentItem().text() == "The morning run"

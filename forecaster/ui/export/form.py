@@ -84,7 +84,7 @@ class ExportForm(SidePanel):
         for key, value in {
             "format": self.format.currentText(),
             "paper": self.paper.currentText(),
-            "pages": " ".join(self.ticked),
+            "pages": " ".join(name for name in self.ticked if name != "ticket"),  # tells a position
             "logo": self._logo,
         }.items():
             QSettings().setValue(f"export/{key}", value)
