@@ -1,6 +1,7 @@
 """Rereading the sources, and what that changed."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +12,7 @@ from forecaster.data.reader import Reading
 from forecaster.data.recipe import Sampling, Source
 from forecaster.data.series import Series
 from forecaster.data.sources import title_of
+from forecaster.data.spelling import NINES
 from forecaster.errors import ForecasterError
 
 KEPT = "The loaded data was kept."
@@ -19,6 +21,7 @@ CUT = (
     "If it is complete, end it with a line break."
 )
 DOWNLOADS = 4  # at a time
+RECENT_ROWS, LONGER_SHARE = 40, 0.1  # a few longer numbers are strays, not the file's precision
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,17 @@ def refresh(dataset: Dataset) -> Refreshed:
     except ForecasterError as error:
         error.args = (f"{error} {KEPT}",)
         raise
-    for index in range(len(sources)):
-        if problem := _refusal(dataset, fresh, index):
-            raise ForecasterError(f"{problem} {KEPT}")
+    for source, old, new in zip(sources, dataset.readings, fresh.readings, strict=True):
+        if problem := _problem(old, new):
+            raise ForecasterError(f"{title_of(source)}: {problem} {KEPT}")
     return Refreshed(fresh, _changes(dataset, fresh))
 
 
 def refresh_each(dataset: Dataset, refused: Mapping[int, str]) -> Refreshed:
-    """Takes the sources that are sound. `refused` says why some are not to be tried."""
+    """Takes the sources that are sound. `refused` says why some are not to be tried.
+
+    It is stricter than `refresh`, as nobody may be watching and what follows is archived.
+    """
     sources, fresh = dataset.recipe.sources, dataset
     failures = {index: f"{title_of(sources[index])}: {why}" for index, why in refused.items()}
     tried = [i for i, each in enumerate(sources) if i not in refused and each.location != "-"]
@@ -83,18 +89,32 @@ def _with_content(dataset: Dataset, index: int, content: bytes) -> Dataset:
     sources, contents = list(dataset.recipe.sources), list(dataset.contents)
     sources[index], contents[index] = _remembered(sources[index], dataset.readings[index]), content
     fresh = build(replace(dataset.recipe, sources=tuple(sources)), contents, dataset)
-    if problem := _refusal(dataset, fresh, index):
-        raise ForecasterError(problem)
+    problem = _problem(dataset.readings[index], fresh.readings[index])
+    if problem or _may_be_cut(dataset, fresh, index):
+        raise ForecasterError(f"{title_of(sources[index])}: {problem or CUT}")
     return fresh
 
 
-def _refusal(old: Dataset, new: Dataset, index: int) -> str | None:
-    problem = _problem(old.readings[index], new.readings[index])
-    # A number that is cut short is still a number, so only the missing line break shows it.
-    is_cut = _ends_line(old.contents[index]) and not _ends_line(new.contents[index])
-    if not problem and is_cut and new.readings[index].grid.separator:
-        problem = CUT
-    return problem and f"{title_of(new.recipe.sources[index])}: {problem}"
+def _may_be_cut(old: Dataset, new: Dataset, index: int) -> bool:
+    """A number that is cut short is still a number, and editors also drop the final line break.
+
+    So it takes both: the break has gone, and a new last line ends shorter than recent ones do.
+    """
+    grid = new.readings[index].grid
+    has_lost_break = _ends_line(old.contents[index]) and not _ends_line(new.contents[index])
+    if not (grid.separator and has_lost_break):
+        return False
+    if np.array_equal(grid.plain[-1], old.readings[index].grid.plain[-1]):
+        return False
+    end = max(np.flatnonzero(grid.plain[-1] != ""), default=0)
+    return any(map(_ends_short, grid.plain[-RECENT_ROWS:, end:].T))
+
+
+def _ends_short(cells: Iterable[str]) -> bool:
+    """Whether the last could be the mere start of a good share of the others."""
+    *before, last = (re.sub(r"^\D?\d+", "9", each).translate(NINES) for each in cells)
+    longer = sum(each != last and each.startswith(last) for each in before)
+    return longer > LONGER_SHARE * len(before)
 
 
 def _ends_line(content: bytes) -> bool:
