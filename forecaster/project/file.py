@@ -60,8 +60,19 @@ def save_project(
     """Gives the stamp for the next save.
 
     A file that is there must be the one with this `stamp`, or ChangedError is raised, unless told
-    to `overwrite`. Whatever fails, the file stays as it was.
+    to `overwrite`. Its archived forecasts stay in either case, as they cannot be made again.
+    Whatever fails, the file stays as it was.
     """
+    if overwrite:
+        return save_over(document, path).stamp
+    # After an overwrite, the file with this stamp may have more than the caller's document.
+    return write_project(_with_archive_of(document, path)[0], path, stamp)
+
+
+def write_project(
+    document: Document, path: str | Path, stamp: Stamp | None = None, overwrite: bool = False
+) -> Stamp:
+    """As `save_project`, but with only the document's own archive."""
     target = real_path(path)
     name = printable(target.name)
     from filelock import FileLock, Timeout  # slow to import
@@ -90,14 +101,18 @@ def save_project(
         raise type(error)(f"{name} was not saved. {error}") from None
 
 
-def save_over(document: Document, path: Path) -> Project:
+def save_over(document: Document, path: str | Path) -> Project:
     """Over others' changes to the same project, except for what they have archived."""
+    document, stamp = _with_archive_of(document, path)
+    return Project(document, write_project(document, path, stamp, overwrite=not stamp))
+
+
+def _with_archive_of(document: Document, path: str | Path) -> tuple[Document, Stamp | None]:
     try:
         theirs, stamp = open_project(path)
     except ForecasterError:  # gone or damaged
-        return Project(document, save_project(document, path, overwrite=True))
-    document = replace(document, archive=merged(document.archive, theirs.archive))
-    return Project(document, save_project(document, path, stamp))
+        return document, None
+    return replace(document, archive=merged(document.archive, theirs.archive)), stamp
 
 
 def advice(error: OSError) -> str:

@@ -21,7 +21,7 @@ from forecaster.data.refresh import Refreshed, refresh_each
 from forecaster.errors import ForecasterError
 from forecaster.model import warmup
 from forecaster.project.document import Document
-from forecaster.project.file import ChangedError, open_project, save_project
+from forecaster.project.file import ChangedError, open_project, write_project
 from forecaster.project.locations import withheld_sources
 from forecaster.project.log import log_error
 from forecaster.project.opening import with_dataset
@@ -94,7 +94,7 @@ def run_and_save(path: str | Path, workers: Workers) -> Morning:
         document, stamp = open_project(path)
         morning = run_morning(document, workers)
         with suppress(ChangedError):
-            save_project(morning.after, path, stamp)
+            write_project(morning.after, path, stamp)
             return morning
     raise ForecasterError("The project kept changing, so nothing was saved. Run it again.")
 
@@ -135,7 +135,7 @@ def _scored(archive: Archive, dataset: Dataset, now: datetime) -> Archive:
 
     def one(ledger: Ledger) -> Ledger:
         with suppress(ForecasterError):
-            return scored(ledger, series_of(dataset, ledger.topic), now.date())
+            return scored(ledger, series_of(dataset, ledger.topic), dataset, now.date())
         return ledger
 
     return tuple(map(one, archive))

@@ -61,7 +61,7 @@ def watched(document):
     row = Watch(topic_for(document, series), True, quote=Quote(3.0, 3.1, now.date()))
     aim = aim_of(row.topic, series.part(slice(-20)), table)
     visit, networks = issue(row, aim, table, now, Workers())
-    ledger = scored(Ledger.of(row.topic, visit), series, date(2021, 8, 16))
+    ledger = scored(Ledger.of(row.topic, visit), series, document.dataset, date(2021, 8, 16))
     return replace(document, watchlist=(replace(row, networks=networks),), archive=(ledger,))
 
 

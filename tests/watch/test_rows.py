@@ -12,7 +12,7 @@ from forecaster.analysis.watch.kept import networks_of, outlook
 from forecaster.analysis.watch.scoring import track_record
 from forecaster.analysis.watch.standing import standings
 from forecaster.analysis.workers import Workers
-from forecaster.data.recipe import Recipe, Spread
+from forecaster.data.recipe import Recipe, Sampling, Spread
 from forecaster.data.refresh import refresh
 from forecaster.errors import ForecasterError
 from forecaster.project import morning, watching
@@ -168,6 +168,10 @@ def test_a_quote_counts_on_its_own_day_and_stale_data_rises(desk):
     document = watching.with_watch(document, typed)
     (row,) = rows(desk, document)
     assert row.edge.points == pytest.approx(100 * (row.entry.mean - 1.02))
+    around = f"{row.entry.mean - 0.01}/{row.entry.mean + 0.05}"
+    wide = watching.quoted(document, typed, around, desk.now.date())
+    edge = rows(desk, watching.with_watch(document, wide))[0].edge
+    assert (edge.market, edge.points) == (pytest.approx(row.entry.mean + 0.02), 0)
     (row,) = rows(desk, after(desk, document, 1))
     assert (row.edge.source, row.flags[-1]) == ("implied", "old quote")
     assert np.isnan(row.entry.quote)
@@ -200,3 +204,27 @@ def test_a_link_that_stayed_on_another_computer_costs_only_its_own_rows(desk):
     short, night = after(desk, desk.saved(), 1).archive
     assert short.entry(0).as_of == DAYS[MONDAY + 1]
     assert "add the link again" in night.visit.problem
+
+
+def test_python_cannot_overwrite_the_archive(desk):
+    desk.watch(SHORT)
+    morning.run_and_save(desk.path, Workers())
+    stamp = save_project(desk.document, desk.path, overwrite=True)
+    save_project(replace(desk.document, notes="mine"), desk.path, stamp)
+    assert (desk.saved().notes, [len(each) for each in desk.saved().archive]) == ("mine", [1])
+
+
+@pytest.mark.parametrize("aggregate", ["last", "mean"])
+def test_weekly_data_is_scored_as_it_stood_on_the_day(desk, aggregate):
+    dataset, sampling = desk.document.dataset, Sampling(frequency="weekly", aggregate=aggregate)
+    weekly = dataset.with_recipe(replace(dataset.recipe, sampling=sampling))
+    desk.document = with_dataset(desk.document, weekly)
+    desk.watch(SHORT, 1)
+    document = desk.document
+    for day in (2, 4, 5):  # Wednesday, Friday and Monday
+        document = after(desk, document, day)
+        assert not document.archive[0].is_scored.any()
+    ledger, week = after(desk, document, 9).archive[0], desk.values[SHORT][MONDAY + 5 :]
+    expected = week[[2, 4]] if aggregate == "last" else [week[:3].mean(), week[:5].mean()]
+    assert ledger.figures["outcome"][ledger.is_scored] == pytest.approx(expected)
+    assert ledger.days["came"][:2].tolist() == ledger.days["target"][:2].tolist()

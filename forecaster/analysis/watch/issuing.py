@@ -107,7 +107,7 @@ def _entry(series: Series, found: Outlook, now: datetime) -> Entry:
 
 def _priced(entry: Entry, watch: Watch, pricing: Pricing) -> Entry:
     contract, quote, percent = pricing.contract, watch.quote, in_percent(pricing.series)
-    typed = (quote.low + quote.high) / 2 if quote and quote.typed == entry.issued else math.nan
+    typed = quote.middle if quote and quote.typed == entry.issued else math.nan
     return replace(
         entry,
         start=contract.start_date,

@@ -1,6 +1,6 @@
 """Setting outcomes beside archived forecasts, and the track record that follows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -10,14 +10,22 @@ from forecaster.analysis.desk.compounding import compounded
 from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.origin import Origin, outcome_of
 from forecaster.analysis.watch.archive import HIGH, LOW, MEDIAN, PERCENTS, Dates, Ledger
+from forecaster.data.combine import sampled
+from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series
 from forecaster.model.network import Floats, Mask
 
+CLOSED = np.timedelta64(4, "D")  # as over Easter; any longer is a gap in the data
+MONTH = 31  # observations, at most
 
-def scored(ledger: Ledger, series: Series, today: date) -> Ledger:
+
+def scored(ledger: Ledger, series: Series, dataset: Dataset, today: date) -> Ledger:
     """An outcome that was scored stays. What the data says of it later is noted beside it."""
     days, figures, was = ledger.days, ledger.figures, ledger.is_scored
-    came = _outcome_dates(ledger, series)
+    is_thinned = bool(dataset.recipe.sampling.frequency)
+    if is_thinned and len(ledger):
+        series = _as_it_stood(dataset, series, days["target"].min())
+    came = _outcome_dates(ledger, series, is_thinned)
     now = _outcomes(ledger, series, came)
     is_new, is_known = ~was & np.isfinite(now), was & np.isfinite(now)
     is_same = np.isclose(now, figures["outcome"], rtol=1e-10, atol=1e-12)
@@ -31,12 +39,29 @@ def scored(ledger: Ledger, series: Series, today: date) -> Ledger:
     )
 
 
-def _outcome_dates(ledger: Ledger, series: Series) -> Dates:
+def _as_it_stood(dataset: Dataset, series: Series, since: np.datetime64) -> Series:
+    """A week's or month's value moves to each new day. This is what it was on each of them."""
+    sampling, whole = dataset.recipe.sampling, dataset.unsampled[dataset.table.series.index(series)]
+    daily = sampled(whole, replace(sampling, frequency=None, aggregate=None))
+    if sampling.aggregate != "mean":
+        return daily
+    assert daily.dates is not None
+    values = daily.values.copy()
+    for at in np.flatnonzero(daily.dates >= since - CLOSED).tolist():
+        values[at] = sampled(daily.part(slice(max(at - MONTH, 0), at + 1)), sampling).values[-1]
+    return replace(daily, values=values)
+
+
+def _outcome_dates(ledger: Ledger, series: Series, is_thinned: bool) -> Dates:
     """A contract fixes on its own day. Another forecast's may move, as in a backtest."""
     assert series.dates is not None
     came = np.where(ledger.is_scored, ledger.days["came"], ledger.days["target"])
     if ledger.topic.ticket:
         return came
+    if is_thinned:  # the latest value by the day, once the data has reached that
+        latest = series.dates[np.searchsorted(series.dates, came, side="right") - 1]
+        is_near = (latest <= came) & (came - latest <= CLOSED) & (came <= series.dates[-1])
+        return np.where(is_near & ~ledger.is_scored, latest, came)
     positions = np.searchsorted(series.dates, ledger.days["as_of"], side="right") - 1
     for at in np.flatnonzero(~ledger.is_scored & (positions >= 0)).tolist():
         entry = ledger.entry(at)

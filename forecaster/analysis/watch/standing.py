@@ -29,9 +29,9 @@ FLAGS = (
 
 
 class Edge(NamedTuple):
-    market: float  # in percent: of a bid and offer, the nearest that the model's rate could deal at
+    market: float  # in percent: of a bid and offer, the nearer, or between them their middle
     source: Literal["typed", "implied", "data"]
-    points: float  # the model's mean less that, in basis points
+    points: float  # the model's mean less that, in basis points; zero between a bid and offer
     is_clear: bool  # whether the market lies outside the model's own 90 % interval
 
 
@@ -87,7 +87,10 @@ class Standing:
         if math.isnan(market):
             return None
         is_clear = not percent * entry.model_low <= market <= percent * entry.model_high
-        return Edge(market, source, (rate - market) / BASIS_POINT, is_clear)
+        points = (rate - market) / BASIS_POINT
+        if quote and source == "typed" and quote.low < rate < quote.high:
+            market = quote.middle  # the model's own rate must not pass for a quote
+        return Edge(market, source, points, is_clear)
 
     @cached_property
     def arrivals(self) -> list[Entry]:

@@ -33,6 +33,10 @@ class Quote(NamedTuple):
     high: float
     typed: date
 
+    @property
+    def middle(self) -> float:
+        return (self.low + self.high) / 2
+
 
 class Pace(NamedTuple):
     """What the size of an error, and the chance of no move, went with on one day."""

@@ -109,7 +109,7 @@ def track(ledger: Ledger | None) -> str:
     if not (record := track_record(ledger)):
         return f"{archived}, the first due on {day(ledger.days['target'].min().item())}."
     apart = figures_of(ledger.topic, ledger.entry(-1)).difference
-    rivals = f"no change by {apart(record.no_change_error)}"
+    rivals = f"a forecast of no change by {apart(record.no_change_error)}"
     if record.forward_error is not None:
         rivals += f", the forward by {apart(record.forward_error)}"
     if record.independent < FEW_OUTCOMES:

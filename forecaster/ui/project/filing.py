@@ -17,8 +17,8 @@ from forecaster.project.file import (
     open_project,
     real_path,
     save_over,
-    save_project,
     stamp_now,
+    write_project,
 )
 from forecaster.project.history import Home, Stamp
 from forecaster.ui import sources
@@ -191,7 +191,7 @@ class Filing(QObject):
         def write(_: object) -> Project:
             if overwrite and stamp:
                 return save_over(document, path)
-            return Project(document, save_project(document, path, stamp, overwrite))
+            return Project(document, write_project(document, path, stamp, overwrite))
 
         self.jobs.start(
             write,
@@ -221,6 +221,8 @@ class Filing(QObject):
 
     def _offer_choice(self, home: Home, path: Path, lead: str = "") -> None:
         home.safe = None  # undoing the edits no longer gives what is in the file
+        self._loader.report = ""  # which may tell of an earlier reload
+        self._loader.changed.emit()
         self._say(
             f"{lead}{path.name} was changed by another window or command, and you have unsaved "
             "changes here." + " Archived forecasts are kept either way." * self._is_watching,

@@ -15,6 +15,9 @@ from forecaster.ui.engine import Engine
 from forecaster.ui.jobs import Jobs
 from forecaster.ui.project.filing import Filing
 
+STOPPED = "The morning run was stopped. Nothing was archived."
+STOPPED_LATE = "The forecasts are archived, but the sheets were stopped. Run again for those."
+
 
 def _run(engine: Engine, document: Document, workers: Workers) -> Morning:
     engine.prepare(workers)
@@ -33,6 +36,7 @@ class MorningRun(QObject):
         self.problems: list[str] = []
         self.notes: list[str] = []
         self.sheets: list[Path] = []
+        self._is_archived = False  # whether only the sheets are left to do
         self._home: object = None  # the work that all this is about
         controller.changed.connect(self._follow)
 
@@ -44,7 +48,7 @@ class MorningRun(QObject):
     def stop(self) -> None:
         if self.jobs.is_busy:
             self.jobs.stop()
-            self.notes = ["The morning run was stopped."]
+            self.notes.append(STOPPED_LATE if self._is_archived else STOPPED)
             self._announce()
 
     def _follow(self) -> None:
@@ -61,6 +65,7 @@ class MorningRun(QObject):
     def _begin(self) -> None:
         if document := self._controller.document:
             self.problems, self.notes, self.sheets = [], [], []
+            self._is_archived = False
             work = partial(_run, self._controller.engine, document)
             self.jobs.start(work, self._ran, self._failed)
             self._announce()
@@ -71,6 +76,7 @@ class MorningRun(QObject):
         assert history.home.path
         self.problems, self.notes = failures(morning), list(morning.notes)
         self._controller.replace(morning.applied_to(history.document))
+        self._is_archived = True
         self._filing.save()
         work = partial(write_sheets, morning, history.home.path, None)
         self.jobs.start(work, self._written, self._failed)
