@@ -169,7 +169,9 @@
   if measuring {
     context {
       let whole = stretch-for(at, it.blocks)
-      let most = if whole == none { stretch-for(at, it.blocks.slice(0, -1)) }
+      let rest = if whole == none { it.blocks.slice(0, -1) } else { () }
+      // A few sentences would be left alone on their page.
+      let most = if rest.any(each => each.kind != "Text") { stretch-for(at, rest) }
       let stretch = (whole, most, 1).find(each => each != none)
       [#metadata((stretch: stretch, spills: most != none)) <fit>]
     }
