@@ -65,7 +65,7 @@ if __name__ == "__main__":
     old = replace(first.after, archive=tuple(map(aged, first.after.archive)))
     old = run_morning(old, workers).after  # scores them all
     old = replace(
-        old, archive=tuple(a.with_columns({"scored": a.days["came"]}) for a in old.archive)
+        old, archive=tuple(a.with_columns({"scored": a.days["outcome_date"]}) for a in old.archive)
     )
     later = timed("The same after five years", lambda: run_morning(old, workers))
     timed("The watchlist's cells", lambda: board(later))

@@ -20,7 +20,12 @@ from forecaster.report.watch.tables import archive_rows
 
 
 def watch(
-    document: Document, column: str, horizon: object = None, *, keep: bool = False, **settings: Any
+    document: Document,
+    column: str,
+    horizon: object = None,
+    *,
+    keep_networks: bool = False,
+    **settings: Any,
 ) -> Document:
     """With one more row. Its settings are the document's, with those given on top."""
     series, own = document.table.pick(column), document.settings
@@ -32,7 +37,7 @@ def watch(
         own = own.changed(name, settings[name])
     chosen = replace(document, column=document.table.series.index(series), settings=own)
     row = Watch(topic_for(chosen, series, horizon))
-    return with_watch(document, keeping(document, row, keep))
+    return with_watch(document, keeping(document, row, keep_networks))
 
 
 def morning(
@@ -48,5 +53,5 @@ def archive(project: str | Path) -> pd.DataFrame:
     """A row for each forecast that was issued. Rates are in percent."""
     header, *rows = archive_rows(open_project(project).document.archive)
     frame = pd.DataFrame(rows, columns=header)
-    levels = frame.columns[header.index("last") :]
+    levels = frame.columns[header.index("last_value") :]
     return frame.astype(dict.fromkeys(DAYS, "datetime64[s]") | dict.fromkeys(levels, "float64"))

@@ -59,7 +59,7 @@ def _summary(series: "Series") -> dict[str, Any]:
         "unit_stated": series.unit_stated,
         "calendar": calendar_of(dates).name,
         "findings": [
-            {"sort": found.sort, "at": found.at, "message": found.message}
+            {"kind": found.kind, "at": found.at, "message": found.message}
             for found in findings_of(series)
         ],
     }
@@ -76,7 +76,7 @@ def _show(summaries: list[dict[str, Any]], guesses: list[dict[str, Any]]) -> Non
         if (earlier := len(each["findings"]) - FINDINGS_SHOWN) > 0:
             click.echo(f"  {earlier} earlier findings are listed by --json.")
         for found in each["findings"][-FINDINGS_SHOWN:]:
-            click.echo(f"  {found['sort']}: {found['message']}")
+            click.echo(f"  {found['kind']}: {found['message']}")
         click.echo()
     for guessed in guesses:
         taken = (f"{name.replace('_', ' ')} {value}" for name, value in guessed.items())

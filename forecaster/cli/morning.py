@@ -32,7 +32,7 @@ def morning(project: Path, out: Path | None, threads: int | None, as_json: bool)
         done = run_and_save(project, workers)
         written = sheet.write_sheets(done, project, out, workers)
     found, rows = sheet.morning_record(done, written), sheet.standings_of(done)
-    warn(found["notes"])
+    warn(found["warnings"])
     for failure in found["failures"]:
         click.echo(f"Failed: {failure}", err=True)
     if as_json:

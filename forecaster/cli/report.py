@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     "leaves out. [default: none]",
 )
 @click.option("--backtest", "with_backtest", is_flag=True, help="Run a backtest, if there is none.")
-@click.option("--title", "heading", help="In place of the series' name.")
+@click.option("--title", "report_title", help="In place of the series' name.")
 @click.option("--comment", help="Your own words, under the forecast.")
 @click.option("--reason", help="Why you overruled the automatic selection.")
 @click.option("--logo", default="", metavar="PICTURE", help="A PNG, JPEG or SVG file.")
@@ -55,7 +55,9 @@ def report(read: Reader, settings: Settings, out: Path, **given: Any) -> None:
     pages, document = pages_named(given["pages"]), _document(read, settings)
     originals = read.originals(given["logo"])
     check_target(out, originals)
-    words = {key: given[key] for key in ("heading", "comment", "reason") if given[key] is not None}
+    words = {
+        key: given[key] for key in ("report_title", "comment", "reason") if given[key] is not None
+    }
 
     with workers_with_progress(given["threads"]) as workers:
         result, notes = forecast_of(
@@ -79,7 +81,7 @@ def _document(read: Reader, settings: Settings) -> "Document":
     column = [series.name for series in read.dataset.table.series].index(read().name)
     document = read.document or Document(read.dataset, column)
     if column != document.column:  # the project's threshold and words are about another series
-        document = Document(read.dataset, column, note=document.note)
+        document = Document(read.dataset, column, example_note=document.example_note)
     return replace(document, settings=settings_of(read, settings))
 
 

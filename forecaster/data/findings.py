@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from forecaster.data.cleaning import Values
 from forecaster.data.series import Series
 
-Sort = Literal["gap", "stale", "spike", "slip", "unit change"]
+Kind = Literal["gap", "stale", "spike", "slip", "unit change"]
 NEARBY = 20  # observations on each side that show what is usual
 STALE = 10  # equal values in a row
 SPIKE = 10  # times the usual large move
@@ -19,7 +19,7 @@ SPIKE = 10  # times the usual large move
 
 @dataclass(frozen=True)
 class Finding:
-    sort: Sort
+    kind: Kind
     first: int  # positions in the series, both included
     last: int
     at: str  # the first one's date or number, as an `Edit` takes it
@@ -37,9 +37,9 @@ def findings_of(series: Series) -> tuple[Finding, ...]:
 
 
 def _finding(
-    series: Series, sort: Sort, first: int, last: int, message: str, meant: float | None = None
+    series: Series, kind: Kind, first: int, last: int, message: str, meant: float | None = None
 ) -> Finding:
-    return Finding(sort, first, last, series.name_of(first), message, meant)
+    return Finding(kind, first, last, series.name_of(first), message, meant)
 
 
 def _nearby(values: Values, share: float) -> Values:

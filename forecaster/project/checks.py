@@ -187,7 +187,7 @@ def _ledger(ledger: Ledger) -> None:
     _require(
         "entries of the archive",
         (days["as_of"][1:] > days["as_of"][:-1]).all(),
-        not np.isnat([days[name] for name in ("as_of", "issued", "fitted", "target")]).any(),
+        not np.isnat([days[name] for name in ("as_of", "issued", "fitted", "target_date")]).any(),
         np.isfinite(ledger.quantiles).all(),
     )
 

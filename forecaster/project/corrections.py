@@ -85,15 +85,15 @@ def _scaled_edits(recipe: Recipe, rule: Rescale, factor: float) -> tuple[Edit, .
 
 def remedy(recipe: Recipe, series: Series, finding: Finding) -> Remedy | None:
     """What a user would most likely do about a finding."""
-    if finding.sort == "slip":
+    if finding.kind == "slip":
         corrected = {finding.first: finding.suggestion}
         name = f"Correct to {finding.suggestion:.10g}"
         return Remedy(name, lambda: with_values(recipe, series, corrected))
-    if finding.sort == "stale":
+    if finding.kind == "stale":
         repeats = range(finding.first + 1, finding.last + 1)
         name = f"Exclude the {len(repeats):,} repeats"
         return Remedy(name, lambda: with_values(recipe, series, dict.fromkeys(repeats)))
-    return _rescaling(recipe, series, finding) if finding.sort == "unit change" else None
+    return _rescaling(recipe, series, finding) if finding.kind == "unit change" else None
 
 
 def _rescaling(recipe: Recipe, series: Series, finding: Finding) -> Remedy:

@@ -50,9 +50,9 @@ class Document:
     ticket: Ticket = field(default_factory=Ticket)
     rule: Rule = field(default_factory=Rule)  # that the backtest's record trades by
     threshold: float | None = None  # of the chance above; None follows the last value
-    note: str = ""  # about an example
+    example_note: str = ""
     reason: str = ""  # the user's, for overruling the automatic selection
-    heading: str = ""  # the user's title for reports
+    report_title: str = ""  # in place of the series' name
     comment: str = ""  # the user's comment in reports
     expected: Floats | None = None  # of a generated series: the true mean of each next value
     notes: str = ""  # the user's own, which no report shows

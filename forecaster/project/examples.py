@@ -17,7 +17,7 @@ CREDIT = "Data: Federal Reserve, H.15 release."
 def _treasury(column: str, settings: Settings, note: str) -> Document:
     dataset = open_dataset(Recipe((Source(str(resource("samples/us-treasury-yields.csv"))),)))
     position = dataset.table.series.index(dataset.table.pick(column))
-    return Document(dataset, position, settings, note=f"{note} {CREDIT}")
+    return Document(dataset, position, settings, example_note=f"{note} {CREDIT}")
 
 
 def _paper() -> Document:
@@ -44,7 +44,7 @@ def _known() -> Document:
     text = "\n".join([known.series.name, *map(repr, known.series.values.tolist())])
     source = Source("A known network", Choices(unit="none"), text=text)
     return Document(
-        open_dataset(Recipe((source,))), 0, SETTINGS, note=note, expected=known.expected
+        open_dataset(Recipe((source,))), 0, SETTINGS, example_note=note, expected=known.expected
     )
 
 

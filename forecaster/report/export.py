@@ -44,7 +44,7 @@ def write_report(
             "The backtest is of another series or other settings. Give both the same."
         )
     format_of(target := Path(path))
-    subject = Subject(result, backtest=backtest, heading=title, comment=comment, reason=reason)
+    subject = Subject(result, backtest=backtest, report_title=title, comment=comment, reason=reason)
     named = pages_named(pages)
     if ticket is not None:
         if unknown := [name for name in ticket if name not in declared(Ticket)]:

@@ -129,8 +129,8 @@ def warnings(run: Run) -> list[str]:
 def _about_data(run: Run) -> Iterator[str]:
     origin, asked, rows = run.origin, run.settings.as_of, run.fits.training.rows
     oldest_lag = origin.position - rows.lags[-1]
-    slips = [each for each in run.findings if each.sort in ("slip", "unit change")]
-    gaps = [each for each in run.findings if each.sort == "gap" and each.first >= oldest_lag]
+    slips = [each for each in run.findings if each.kind in ("slip", "unit change")]
+    gaps = [each for each in run.findings if each.kind == "gap" and each.first >= oldest_lag]
     if rows.observations > run.settings.window:
         yield f"The series stood still in the window, so {rows.observations:,} values were used."
     if slips:

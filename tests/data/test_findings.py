@@ -9,7 +9,7 @@ WALK = np.round(4 + np.cumsum(np.random.default_rng(0).normal(0, 0.03, 200)), 3)
 
 
 def found(values, dates=DATES):
-    return [(f.sort, f.first, f.suggestion) for f in findings_of(Series("Rate", values, dates))]
+    return [(f.kind, f.first, f.suggestion) for f in findings_of(Series("Rate", values, dates))]
 
 
 def test_ordinary_series_have_none():

@@ -77,7 +77,7 @@ def test_the_proposed_unit_follows_corrected_values():
 
 def remedied(recipe):
     series = first_of(recipe)
-    (finding,) = (each for each in findings_of(series) if each.sort == "unit change")
+    (finding,) = (each for each in findings_of(series) if each.kind == "unit change")
     return corrections.remedy(recipe, series, finding).applied()
 
 

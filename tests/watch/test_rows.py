@@ -84,11 +84,13 @@ def test_contracts_are_scored_on_their_own_dates_also_once_removed(desk):
     first = after(desk, desk.document, 0)
     later = after(desk, replace(first, watchlist=first.watchlist[1:]), 40)
     fra, swap = (each.entry(0) for each in later.archive)
-    assert fra.outcome == desk.values[SHORT][DAYS.tolist().index(fra.target)]
-    days = [each for each in DAYS.tolist() if swap.start <= each <= swap.end]
+    assert fra.outcome == desk.values[SHORT][DAYS.tolist().index(fra.target_date)]
+    days = [each for each in DAYS.tolist() if swap.start_date <= each <= swap.end_date]
     rates = desk.values[NIGHT][np.isin(DAYS, np.array(days[:-1], "M8[D]"))] / 100
     growth = np.prod(1 + rates * [each.days for each in np.diff(days)] / 360)
-    assert swap.outcome == pytest.approx(100 * (growth - 1) * 360 / (swap.end - swap.start).days)
+    assert swap.outcome == pytest.approx(
+        100 * (growth - 1) * 360 / (swap.end_date - swap.start_date).days
+    )
 
     pricing = watching.at_row(first, first.watchlist[0], desk.now.date())
     quantiles = fitted(pricing).forecast.outcome.kept.quantile(LEVELS)
@@ -227,4 +229,4 @@ def test_weekly_data_is_scored_as_it_stood_on_the_day(desk, aggregate):
     ledger, week = after(desk, document, 9).archive[0], desk.values[SHORT][MONDAY + 5 :]
     expected = week[[2, 4]] if aggregate == "last" else [week[:3].mean(), week[:5].mean()]
     assert ledger.figures["outcome"][ledger.is_scored] == pytest.approx(expected)
-    assert ledger.days["came"][:2].tolist() == ledger.days["target"][:2].tolist()
+    assert ledger.days["outcome_date"][:2].tolist() == ledger.days["target_date"][:2].tolist()

@@ -12,7 +12,7 @@ import forecaster
 from forecaster.cli.main import main
 from tests.watch.desk import DAYS, LONG, MONDAY, NIGHT, SHORT
 
-OUTCOME = ["came", "scored", "outcome", "revised"]
+OUTCOME = ["outcome_date", "scored", "outcome", "revised"]
 
 
 def morning(desk, status=0):
@@ -28,7 +28,7 @@ def row(found, series, term="2 obs."):
 def test_a_week(desk):
     desk.watch(SHORT)
     desk.watch(SHORT, "1x4")
-    desk.watch(LONG, keep=True)
+    desk.watch(LONG, keep_networks=True)
     desk.watch(NIGHT)
     short, archives = desk.values[SHORT], []
 

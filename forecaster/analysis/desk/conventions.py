@@ -74,7 +74,7 @@ def _holidays(calendar: str) -> Any:
 
 
 def own_file() -> Path:
-    return platformdirs.user_config_path("forecaster") / "conventions.toml"
+    return platformdirs.user_config_path("forecaster", appauthor=False) / "conventions.toml"
 
 
 def conventions() -> dict[str, Convention]:

@@ -24,22 +24,22 @@ class Entry:
 
     as_of: date
     issued: date
-    second: float  # of that day, local time
+    issued_second: float  # of that day, local time
     fitted: date  # the as-of date of its networks' fit
-    target: date
+    target_date: date
     horizon: float  # observations
     by_date: float  # 1 if the date was asked for, 0 if the observations were
-    last: float
+    last_value: float
     mean: float
     quantiles: tuple[float, ...]  # of the outcome, at PERCENTS
     model_low: float
     model_high: float
-    start: date | None = None  # of a contract's period
-    end: date | None = None
+    start_date: date | None = None  # of a contract's period
+    end_date: date | None = None
     basis: float = math.nan  # if the outcome is the rate compounded over that
     forward: float = math.nan  # the data's market rate
     quote: float = math.nan  # the middle of one typed on that day
-    came: date | None = None  # the outcome's date
+    outcome_date: date | None = None
     scored: date | None = None
     outcome: float = math.nan  # as it stood on the day that it was scored
     revised: float = math.nan  # what the data has made of it since, if anything else
@@ -47,16 +47,18 @@ class Entry:
     @property
     def centre(self) -> float:
         """As the ticket has it for a contract, and the Forecast page otherwise."""
-        return self.mean if self.start else self.quantiles[MEDIAN]
+        return self.mean if self.start_date else self.quantiles[MEDIAN]
 
     @property
     def held(self) -> bool | None:
-        return self.quantiles[LOW] <= self.outcome <= self.quantiles[HIGH] if self.came else None
+        if not self.outcome_date:
+            return None
+        return self.quantiles[LOW] <= self.outcome <= self.quantiles[HIGH]
 
 
 DAYS = tuple(each.name for each in fields(Entry) if str(each.type).startswith("date"))
 FIGURES = tuple(each.name for each in fields(Entry) if each.type == "float")
-OF_OUTCOME = ("came", "scored", "outcome", "revised")
+OF_OUTCOME = ("outcome_date", "scored", "outcome", "revised")
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Ledger:
 
     @property
     def is_scored(self) -> Mask:
-        return ~np.isnat(self.days["came"])
+        return ~np.isnat(self.days["outcome_date"])
 
     def entry(self, at: int) -> Entry:
         cells = {name: column[at].tolist() for name, column in self.columns.items()}
@@ -145,9 +147,9 @@ def _joined(one: Ledger, other: Ledger) -> Ledger:
         return order[np.unique(both["as_of"][order], return_index=True)[1]]
 
     is_newer = np.arange(len(both["as_of"])) < len(newer)
-    issued = firsts(is_newer, both["second"], both["issued"])
+    issued = firsts(is_newer, both["issued_second"], both["issued"])
     scored = firsts(both["scored"])
-    scored = np.where(both["target"][scored] == both["target"][issued], scored, issued)
+    scored = np.where(both["target_date"][scored] == both["target_date"][issued], scored, issued)
     taken = {name: each[scored if name in OF_OUTCOME else issued] for name, each in both.items()}
     is_same = all(np.array_equal(c, taken[n], equal_nan=True) for n, c in one.columns.items())
     return one if is_same and one.visit.time == newer.visit.time else newer.with_columns(taken)

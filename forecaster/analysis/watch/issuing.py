@@ -92,12 +92,12 @@ def _entry(series: Series, found: Outlook, now: datetime) -> Entry:
     return Entry(
         as_of=origin.as_of,
         issued=now.date(),
-        second=(now - datetime.combine(now.date(), time())).total_seconds(),
+        issued_second=(now - datetime.combine(now.date(), time())).total_seconds(),
         fitted=origin.as_of,
-        target=origin.target_date,
+        target_date=origin.target_date,
         horizon=float(origin.horizon),
         by_date=float(origin.is_by_date),
-        last=float(series.values[origin.position]),
+        last_value=float(series.values[origin.position]),
         mean=found.outcome.mean,
         quantiles=tuple(found.outcome.quantile(np.array(PERCENTS) / 100).tolist()),
         model_low=low,
@@ -110,8 +110,8 @@ def _priced(entry: Entry, watch: Watch, pricing: Pricing) -> Entry:
     typed = quote.middle if quote and quote.typed == entry.issued else math.nan
     return replace(
         entry,
-        start=contract.start_date,
-        end=contract.end_date,
+        start_date=contract.start_date,
+        end_date=contract.end_date,
         basis=float(contract.convention.basis) if contract.is_compounded else math.nan,
         forward=math.nan if pricing.forward is None else pricing.forward / percent,
         quote=typed / percent,
@@ -123,5 +123,5 @@ def _doubts(series: Series) -> tuple[str, ...]:
     return tuple(
         each.message
         for each in findings_of(part)
-        if each.sort in ("slip", "unit change", "gap") and each.first >= len(part.values) - RECENT
+        if each.kind in ("slip", "unit change", "gap") and each.first >= len(part.values) - RECENT
     )

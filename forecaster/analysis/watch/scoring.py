@@ -24,14 +24,14 @@ def scored(ledger: Ledger, series: Series, dataset: Dataset, today: date) -> Led
     days, figures, was = ledger.days, ledger.figures, ledger.is_scored
     is_thinned = bool(dataset.recipe.sampling.frequency)
     if is_thinned and len(ledger):
-        series = _as_it_stood(dataset, series, days["target"].min())
+        series = _as_it_stood(dataset, series, days["target_date"].min())
     came = _outcome_dates(ledger, series, is_thinned)
     now = _outcomes(ledger, series, came)
     is_new, is_known = ~was & np.isfinite(now), was & np.isfinite(now)
     is_same = np.isclose(now, figures["outcome"], rtol=1e-10, atol=1e-12)
     return ledger.with_columns(
         {
-            "came": np.where(is_new, came, days["came"]),
+            "outcome_date": np.where(is_new, came, days["outcome_date"]),
             "scored": np.where(is_new, np.datetime64(today), days["scored"]),
             "outcome": np.where(is_new, now, figures["outcome"]),
             "revised": np.where(is_known, np.where(is_same, np.nan, now), figures["revised"]),
@@ -55,7 +55,7 @@ def _as_it_stood(dataset: Dataset, series: Series, since: np.datetime64) -> Seri
 def _outcome_dates(ledger: Ledger, series: Series, is_thinned: bool) -> Dates:
     """A contract fixes on its own day. Another forecast's may move, as in a backtest."""
     assert series.dates is not None
-    came = np.where(ledger.is_scored, ledger.days["came"], ledger.days["target"])
+    came = np.where(ledger.is_scored, ledger.days["outcome_date"], ledger.days["target_date"])
     if ledger.topic.ticket:
         return came
     if is_thinned:  # the latest value by the day, once the data has reached that
@@ -66,7 +66,7 @@ def _outcome_dates(ledger: Ledger, series: Series, is_thinned: bool) -> Dates:
     for at in np.flatnonzero(~ledger.is_scored & (positions >= 0)).tolist():
         entry = ledger.entry(at)
         steps, by_date = int(entry.horizon), bool(entry.by_date)
-        origin = Origin(int(positions[at]), entry.as_of, steps, entry.target, by_date)
+        origin = Origin(int(positions[at]), entry.as_of, steps, entry.target_date, by_date)
         if found := outcome_of(series, origin):
             came[at] = found.moment
     return came
@@ -80,7 +80,7 @@ def _outcomes(ledger: Ledger, series: Series, came: Dates) -> Floats:
     is_over = np.isfinite(bases) & (came <= dates[-1])
     for basis in np.unique(bases[is_over]):
         due, fraction = is_over & (bases == basis), in_percent(series) / 100
-        period = ledger.days["start"][due], ledger.days["end"][due]
+        period = ledger.days["start_date"][due], ledger.days["end_date"][due]
         found[due] = compounded(dates, fraction * series.values, *period, int(basis)) / fraction
     return found
 
@@ -111,12 +111,12 @@ def track_record(ledger: Ledger) -> TrackRecord | None:
         return None
     columns = {name: each[done] for name, each in ledger.columns.items()}
     actual, quantiles, held = columns["outcome"], columns["quantiles"], hits(ledger)
-    overlap = np.searchsorted(columns["as_of"], columns["came"]) - np.arange(len(actual))
+    overlap = np.searchsorted(columns["as_of"], columns["outcome_date"]) - np.arange(len(actual))
     overlapping = max(1.0, float(np.max(overlap)))
     between = [np.interp(100 * scores.LEVELS, PERCENTS, unit) for unit in np.eye(len(PERCENTS))]
     median, last, forward = (
         float(np.abs(actual - each).mean())
-        for each in (quantiles[:, MEDIAN], columns["last"], columns["forward"])
+        for each in (quantiles[:, MEDIAN], columns["last_value"], columns["forward"])
     )
     return TrackRecord(
         len(actual),

@@ -71,7 +71,7 @@ def describe(
         ),
         *further.sheets(subject, *densities),
     ]
-    title = subject.heading.strip() or run.series.name
+    title = subject.report_title.strip() or run.series.name
     return Report(
         title, front.subtitle(subject), sections, audit.imprint(), stationery or Stationery()
     )

@@ -54,7 +54,7 @@ def data_facts(subject: Subject) -> list[tuple[str, str | Command]]:
         f"{run.series.name}: {counted(len(known.values), 'value')} up to the as-of date, "
         f"{day(run.origin.as_of)}, with fingerprint {origins.series_fingerprint(known)}.{changes}"
     )
-    return [("Source", f"{sources} {subject.note}".strip()), ("Series", series)]
+    return [("Source", f"{sources} {subject.example_note}".strip()), ("Series", series)]
 
 
 def trail(subject: Subject) -> Facts:

@@ -52,7 +52,7 @@ def _against_market(subject: Subject) -> str:
 def subtitle(subject: Subject) -> str:
     run = subject.forecast.run
     last = f"{subject.figures.level(run.last_value)} {on(run.origin.as_of)}"
-    start = f"{run.series.name}, from" if subject.heading.strip() else "Forecast from"
+    start = f"{run.series.name}, from" if subject.report_title.strip() else "Forecast from"
     return f"{start} {last} · {age(run, date.today())}"
 
 

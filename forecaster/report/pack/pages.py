@@ -150,7 +150,7 @@ def _listed(title: str, header: list[object], rows: list[list[object]]) -> list[
 def data_blocks(subject: Subject) -> list[Block]:
     run, dataset = subject.forecast.run, subject.dataset
     findings: list[list[object]] = [
-        [moment_of(run.series, each.first), each.sort, each.message]
+        [moment_of(run.series, each.first), each.kind, each.message]
         for each in findings_of(run.series.part(slice(run.origin.position + 1)))
     ]
     changes: list[list[object]] = []

@@ -27,10 +27,10 @@ class Subject:
     backtest: Backtest | None = None  # of the same series and settings
     search: Search | None = None
     threshold: float | None = None
-    heading: str = ""
+    report_title: str = ""
     comment: str = ""
     reason: str = ""
-    note: str = ""
+    example_note: str = ""
     ribs: Sequence[Rib] = ()  # of the fan; computed where there are none
     trial: Trial = field(default_factory=Trial)  # for the page on the error surface
     cases: Cases | None = None
@@ -48,10 +48,10 @@ class Subject:
             backtest=document.record,
             search=document.search,
             threshold=document.threshold,
-            heading=document.heading,
+            report_title=document.report_title,
             comment=document.comment,
             reason=document.reason,
-            note=document.note,
+            example_note=document.example_note,
             ribs=document.ribs or (),
             trial=document.trial,
             cases=document.cases,

@@ -118,7 +118,7 @@ def morning_record(morning: Morning, written: Written) -> dict[str, Any]:
     return {
         "time": morning.time.isoformat(timespec="seconds"),
         "failures": [*failures(morning), *written.problems],
-        "notes": list(morning.notes),
+        "warnings": list(morning.notes),
         "changes": [str(each) for each in morning.refreshed.changes],
         "sheets": [str(each) for each in written.paths],
         "rows": [_row_record(each) for each in standings_of(morning)],
@@ -142,10 +142,12 @@ def _row_record(standing: Standing) -> dict[str, Any]:
 
 
 def _entry_record(entry: Entry) -> dict[str, Any]:
-    named = {name: plain(getattr(entry, name)) for name in ("as_of", "fitted", "last", "mean")}
+    named = {
+        name: plain(getattr(entry, name)) for name in ("as_of", "fitted", "last_value", "mean")
+    }
     return {
         **named,
-        "target_date": plain(entry.target),
+        "target_date": plain(entry.target_date),
         "forward": None if math.isnan(entry.forward) else entry.forward,
         **{f"q{at:02d}": each for at, each in zip(PERCENTS, entry.quantiles, strict=True)},
     }

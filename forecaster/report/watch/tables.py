@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
-from forecaster.analysis.watch.archive import HIGH, LOW, PERCENTS, Entry, Ledger
+from forecaster.analysis.watch.archive import DAYS, HIGH, LOW, PERCENTS, Entry, Ledger
 from forecaster.analysis.watch.scoring import hits
 from forecaster.analysis.watch.standing import Standing
 from forecaster.analysis.watch.watchlist import Topic
@@ -20,6 +20,10 @@ BOARD = (
 LEDGER = (
     *("As of", "Issued", "Fitted", "For", "Last", "Forecast", "5 %", "95 %", "Forward", "Quote"),
     *("Outcome", "Held", "Miss", "Revised to"),
+)
+LEVEL_COLUMNS = (
+    *("last_value", "mean", "model_low", "model_high"),
+    *("forward", "quote", "outcome", "revised"),
 )
 TERM, EDGE = BOARD.index("Term"), BOARD.index("Edge")
 
@@ -52,7 +56,7 @@ def board_row(standing: Standing) -> list[object]:
     forecast: list[object] = [None] * 7
     if entry:
         figures, age = words.figures_of(topic, entry), (standing.today - entry.as_of).days
-        forecast = [_level(figures, entry.last), Number(age, 0, "d"), entry.target]
+        forecast = [_level(figures, entry.last_value), Number(age, 0, "d"), entry.target_date]
         forecast += [*_forecast(figures, entry), _difference(figures, standing.change)]
     market: list[object] = [None] * 3
     if edge:
@@ -85,7 +89,13 @@ def board_exact(standings: Iterable[Standing]) -> list[list[object]]:
 def ledger_row(topic: Topic, entry: Entry) -> list[object]:
     figures = words.figures_of(topic, entry)
     return [
-        *(entry.as_of, entry.issued, entry.fitted, entry.target, _level(figures, entry.last)),
+        *(
+            entry.as_of,
+            entry.issued,
+            entry.fitted,
+            entry.target_date,
+            _level(figures, entry.last_value),
+        ),
         *_forecast(figures, entry),
         *(_level(figures, each) for each in (entry.forward, entry.quote, entry.outcome)),
         entry.held,
@@ -100,15 +110,14 @@ def unrounded(rows: Iterable[Iterable[object]]) -> list[list[object]]:
 
 def archive_rows(archive: Iterable[Ledger]) -> Iterator[list[object]]:
     """Everything, unrounded, under the names that scripts use."""
-    days = ("as_of", "issued", "fitted", "target", "start", "end", "came", "scored")
-    levels = ("last", "mean", "model_low", "model_high", "forward", "quote", "outcome", "revised")
     quantiles = [f"q{each:02d}" for each in PERCENTS]
-    yield ["series", "source", "term", "model", *days, "time", *levels, *quantiles]
+    yield ["series", "source", "term", "model", *DAYS, "time", *LEVEL_COLUMNS, *quantiles]
     for ledger in archive:
         topic, percent = ledger.topic, IN_PERCENT.get(ledger.topic.unit, 1.0)
         about = [topic.series, topic.source, words.term(topic), words.model(topic)]
-        times = [str(timedelta(seconds=int(each))) for each in ledger.figures["second"]]
-        numbers = (percent * c for c in (*(ledger.figures[n] for n in levels), *ledger.quantiles.T))
-        columns = [*(ledger.days[name].tolist() for name in days), times]
+        times = [str(timedelta(seconds=int(each))) for each in ledger.figures["issued_second"]]
+        levels = [*(ledger.figures[name] for name in LEVEL_COLUMNS), *ledger.quantiles.T]
+        numbers = (percent * each for each in levels)
+        columns = [*(ledger.days[name].tolist() for name in DAYS), times]
         columns += [[None if math.isnan(x) else x for x in each.tolist()] for each in numbers]
         yield from ([*about, *row] for row in zip(*columns, strict=True))

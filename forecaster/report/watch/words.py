@@ -19,7 +19,7 @@ FEW_OUTCOMES = 8  # independent ones, below which a record shows nothing
 def figures_of(topic: Topic, entry: Entry) -> Figures:
     spread = (entry.quantiles[HIGH] - entry.quantiles[LOW]) / 3.3  # as for a bell
     return Figures.for_reading(
-        Series(topic.series, np.array([entry.last]), None, topic.unit), spread
+        Series(topic.series, np.array([entry.last_value]), None, topic.unit), spread
     )
 
 
@@ -97,7 +97,7 @@ def _reason(standing: Standing, flag: str) -> str:
 def _miss(topic: Topic, entry: Entry) -> str:
     figures, quantiles = figures_of(topic, entry), entry.quantiles
     return (
-        f"The outcome of {day(entry.came or entry.target)}, {figures.level(entry.outcome)}, fell "
+        f"The outcome of {day(entry.outcome_date or entry.target_date)}, {figures.level(entry.outcome)}, fell "
         f"outside its range of {figures.range(quantiles[LOW], quantiles[HIGH])}."
     )
 
