@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from forecaster.analysis.desk.contract import Contract, contract_for, fixed_rate
 from forecaster.analysis.desk.conventions import convention_for
@@ -14,6 +15,7 @@ from forecaster.data.calendar import MONTH, Calendar, calendar_of
 from forecaster.data.series import Series
 from forecaster.data.tenors import months_of
 from forecaster.errors import ForecasterError
+from forecaster.model.network import Indices
 
 Moment = date | int  # in an undated series, an observation's number, from 1
 
@@ -131,6 +133,11 @@ def for_any_origin(series: Series, settings: Settings) -> Settings:
     return replace(settings, as_of=None, horizon=horizon)
 
 
+def slack_days(days_ahead: ArrayLike) -> Indices:
+    """A holiday that the calendar did not foresee moves an outcome so far; a gap, further."""
+    return np.maximum(6, np.asarray(days_ahead) // 8)
+
+
 def outcome_of(series: Series, origin: Origin) -> Outcome | None:
     """What then happened, if the series has a value then. No forecast depends on it."""
     position = origin.position + origin.horizon
@@ -138,8 +145,7 @@ def outcome_of(series: Series, origin: Origin) -> Outcome | None:
         due = np.datetime64(origin.target_date)
         if origin.is_by_date:
             position = int(np.searchsorted(series.dates, due))
-        # A holiday that the calendar did not foresee moves the day a little; a gap moves it far.
-        slack = max(6, (due - series.dates[origin.position]).astype(int) // 8)
+        slack = slack_days((due - series.dates[origin.position]).astype(int))
         if position < len(series.dates) and abs((series.dates[position] - due).astype(int)) > slack:
             return None
     if position >= len(series.values):

@@ -242,6 +242,9 @@ class Settings(Checked):
         plain["target"] = "gap" if self.target == "gap" else None
         return replace(self, preset=preset, **plain)
 
+    def without_gap(self) -> "Settings":
+        return self.changed("target", None) if self.target == "gap" else self
+
     def changed(self, name: str, value: Any) -> "Settings":
         """Another preset brings all its own values. Setting one of those again is no override."""
         leaves_gap = name == "target" and value != "gap"

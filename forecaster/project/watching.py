@@ -59,7 +59,7 @@ def topic_for(document: Document, series: Series, horizon: object = None) -> Top
     if isinstance(term, Period):
         raise ForecasterError("Watch a term such as 3x6 or H25, not a period.", "horizon")
     if not term:
-        settings = own.changed("target", None) if own.target == "gap" else own
+        settings = own.without_gap()
         locate(series, settings)  # refuses a horizon that cannot be
         ticket = None
     else:
@@ -76,6 +76,8 @@ def topic_for(document: Document, series: Series, horizon: object = None) -> Top
         if pricing.series is not series:
             series, inputs = pricing.series, pricing.settings.inputs
             settings = replace(settings, inputs=inputs, market=(), expectation="deposits")
+        if settings.target == "gap" and pricing.forward is None:
+            settings = replace(settings.without_gap(), expectation="deposits")
         if not settings.market:  # quotes are those of the settings' own term
             settings = replace(settings, horizon=ticket.term)
     source = _sources(document.dataset, series.name)[0]

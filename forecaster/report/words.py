@@ -18,7 +18,7 @@ from forecaster.report.figures import Figures, counted, day, on
 if TYPE_CHECKING:
     from forecaster.analysis.run import Run
 
-FEW_OUTCOMES = 8
+FEW_OUTCOMES = 8  # independent ones, below which a range or a record shows little
 
 
 def verdict(forecast: Forecast, figures: Figures) -> str:

@@ -11,6 +11,7 @@ from forecaster.analysis.watch.archive import merged
 from forecaster.analysis.watch.kept import networks_of, outlook
 from forecaster.analysis.watch.scoring import track_record
 from forecaster.analysis.watch.standing import standings
+from forecaster.analysis.watch.watchlist import Watch
 from forecaster.analysis.workers import Workers
 from forecaster.data.recipe import Recipe, Sampling, Spread
 from forecaster.data.refresh import refresh
@@ -19,6 +20,7 @@ from forecaster.project import morning, watching
 from forecaster.project.file import open_project, save_over, save_project
 from forecaster.project.history import History
 from forecaster.project.opening import with_dataset
+from forecaster.report.watch import sheet, words
 from tests.project.fixture import fitted
 from tests.watch.desk import DAYS, LONG, MONDAY, NIGHT, QUICK, SHORT
 
@@ -230,3 +232,40 @@ def test_weekly_data_is_scored_as_it_stood_on_the_day(desk, aggregate):
     expected = week[[2, 4]] if aggregate == "last" else [week[:3].mean(), week[:5].mean()]
     assert ledger.figures["outcome"][ledger.is_scored] == pytest.approx(expected)
     assert ledger.days["outcome_date"][:2].tolist() == ledger.days["target_date"][:2].tolist()
+
+
+def test_a_fixing_that_the_data_skips_is_reported_until_it_comes(desk):
+    desk.watch(SHORT, "1x4")
+    first = after(desk, desk.document, 0)
+    fixing = DAYS.tolist().index(first.archive[0].entry(0).target_date)
+    rate, desk.values[SHORT][fixing] = desk.values[SHORT][fixing], np.nan
+    assert "no outcome" not in rows(desk, after(desk, first, fixing - MONDAY - 1))[0].flags
+
+    skipped = after(desk, first, fixing - MONDAY + 1)
+    assert "no outcome" in rows(desk, skipped)[0].flags
+    assert "gives no outcome for" in " ".join(words.reasons(rows(desk, skipped)[0]))
+    later = after(desk, after(desk, skipped, fixing - MONDAY + 10), fixing - MONDAY + 11)
+    assert "no outcome" not in rows(desk, later)[0].flags
+    assert "1 with no outcome" in words.track(later.archive[0])
+    other = Watch(watching.topic_for(first, first.series, 2))
+    removed = after(desk, replace(first, watchlist=(other,)), 40)
+    assert "1 with no outcome" in words.track(removed.archive[0])
+
+    desk.values[SHORT][fixing] = rate
+    ledger = after(desk, later, fixing - MONDAY + 12).archive[0]
+    assert (ledger.entry(0).outcome, ledger.lacks_outcome.any()) == (rate, False)
+
+
+def test_a_row_is_called_a_gap_only_where_it_is_one(desk):
+    desk.watch(SHORT, "3x6", target="gap")
+    desk.watch(LONG, "6x12", target="gap")  # no tenor reaches its end
+    labels = [words.model(each.topic) for each in desk.document.watchlist]
+    assert ["target gap" in each for each in labels] == [True, False]
+
+
+def test_a_row_that_is_over_needs_no_look_and_comes_last(desk):
+    desk.watch(SHORT, DAYS[MONDAY + 2].item())
+    desk.watch(NIGHT)
+    found = rows(desk, after(desk, after(desk, after(desk, desk.document, 0), 3), 4))
+    assert found[-1].flags == ["over"]
+    assert sheet.summary(found[-1:]) == "0 of 1 row forecast, 1 over."

@@ -86,7 +86,7 @@ def pricing_for(table: Table | None, series: Series, settings: Settings, ticket:
     if origin.contract:
         forward = forward_for(series, table, aimed, origin.contract, as_of)
     if forward is None:
-        aimed = _without_gap(aimed)
+        aimed = aimed.without_gap()
     percent = None if forward is None else forward * in_percent(series)
     return Pricing(contract, series, as_of, aimed, percent, aimed.expectation == "deposits")
 
@@ -124,7 +124,7 @@ def _aimed(series: Series, settings: Settings, contract: Contract) -> tuple[Sett
         *([indexed] if _term(series, settings) else []),
         replace(indexed, horizon=contract.term),
         replace(indexed, horizon=str(Period(contract.start_date, contract.end_date))),
-        replace(_without_gap(indexed), horizon=contract.fixing_date),
+        replace(indexed.without_gap(), horizon=contract.fixing_date),
     ]
     for each in candidates:
         try:
@@ -138,10 +138,6 @@ def _aimed(series: Series, settings: Settings, contract: Contract) -> tuple[Sett
             return each, origin
     message = f"The series has no fixing due on {contract.fixing_date}. Check the holidays."
     raise ForecasterError(message, "holidays")
-
-
-def _without_gap(settings: Settings) -> Settings:
-    return settings.changed("target", None) if settings.target == "gap" else settings
 
 
 def _term(series: Series, settings: Settings) -> str | None:

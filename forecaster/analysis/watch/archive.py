@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from forecaster.analysis.origin import slack_days
 from forecaster.analysis.watch.watchlist import Topic
 from forecaster.model.network import Floats, Mask
 
@@ -84,6 +85,7 @@ class Ledger:
     days: dict[str, Dates] = field(default_factory=lambda: {n: np.empty(0, "M8[D]") for n in DAYS})
     figures: dict[str, Floats] = field(default_factory=lambda: {n: np.empty(0) for n in FIGURES})
     quantiles: Floats = field(default_factory=lambda: np.empty((0, len(PERCENTS))))
+    data_end: date | None = None  # the series' last date, when the entries were last scored
 
     @classmethod
     def of(cls, topic: Topic, visit: Visit) -> Ledger:
@@ -106,6 +108,16 @@ class Ledger:
     @property
     def is_scored(self) -> Mask:
         return ~np.isnat(self.days["outcome_date"])
+
+    @property
+    def lacks_outcome(self) -> Mask:
+        """Entries whose day the data has passed without giving them an outcome."""
+        if not self.data_end:
+            return np.zeros(len(self), np.bool_)
+        latest = due = self.days["target_date"]
+        if not self.topic.ticket:  # only a contract is bound to the very day
+            latest = due + slack_days((due - self.days["as_of"]).astype(int))
+        return ~self.is_scored & (latest <= np.datetime64(self.data_end))
 
     def entry(self, at: int) -> Entry:
         cells = {name: column[at].tolist() for name, column in self.columns.items()}

@@ -10,6 +10,7 @@ from forecaster.analysis.desk.compounding import compounded
 from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.origin import Origin, outcome_of
 from forecaster.analysis.watch.archive import HIGH, LOW, MEDIAN, PERCENTS, Dates, Ledger
+from forecaster.data.calendar import day_of
 from forecaster.data.combine import sampled
 from forecaster.data.dataset import Dataset
 from forecaster.data.series import Series
@@ -29,7 +30,8 @@ def scored(ledger: Ledger, series: Series, dataset: Dataset, today: date) -> Led
     now = _outcomes(ledger, series, came)
     is_new, is_known = ~was & np.isfinite(now), was & np.isfinite(now)
     is_same = np.isclose(now, figures["outcome"], rtol=1e-10, atol=1e-12)
-    return ledger.with_columns(
+    assert series.dates is not None
+    return replace(ledger, data_end=day_of(series.dates[-1])).with_columns(
         {
             "outcome_date": np.where(is_new, came, days["outcome_date"]),
             "scored": np.where(is_new, np.datetime64(today), days["scored"]),

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,7 @@ FLAGS = (
     "stale data",
     "check the data",
     "outcome outside",
+    "no outcome",
     "inputs outside",
     "no forward",
     "old quote",
@@ -26,6 +27,7 @@ FLAGS = (
     "not run today",
     "over",
 )
+RECENT = timedelta(7)  # for which a missing outcome is flagged; the track record always has it
 
 
 class Edge(NamedTuple):
@@ -101,26 +103,51 @@ class Standing:
         return [ledger.entry(at) for at in np.flatnonzero(is_new).tolist()]
 
     @cached_property
+    def missing_days(self) -> list[date]:
+        """That lack their outcome: recent ones, and any since the previous forecast."""
+        if not (ledger := self.ledger) or not ledger.data_end:
+            return []
+        since = ledger.data_end - RECENT
+        if self.previous:
+            since = min(since, self.previous.as_of)
+        days = np.unique(ledger.days["target_date"][ledger.lacks_outcome]).tolist()
+        return [each for each in days if each > since or self.is_over]
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.visit and self.visit.is_over)
+
+    @property
+    def needs_look(self) -> bool:
+        return any(flag != "over" for flag in self.flags)
+
+    @cached_property
     def flags(self) -> list[str]:
         visit, entry, quote, previous = self.visit, self.entry, self.watch.quote, self.previous
         had_forward = previous and not math.isnan(previous.forward)
+        expects_forward = had_forward or self.watch.topic.settings.target == "gap"
         found = {
             "failed": visit and visit.problem,
             "stale data": visit and visit.stale_from and visit.stale_from <= visit.time.date(),
             "check the data": visit and visit.doubts,
             "outcome outside": not all(each.held for each in self.arrivals),
+            "no outcome": self.missing_days,
             "inputs outside": visit and visit.outside,
-            "no forward": entry and had_forward and math.isnan(entry.forward),
-            "old quote": quote and quote.typed != self.today,
+            "no forward": entry and expects_forward and math.isnan(entry.forward),
+            "old quote": quote and quote.typed != self.today and not self.is_over,
             "revised": entry and self.archived and entry.quantiles != self.archived.quantiles,
-            "not run today": not self.is_of_today,
-            "over": visit and visit.is_over,
+            "not run today": not (self.is_of_today or self.is_over),
+            "over": self.is_over,
         }
         return [flag for flag in FLAGS if found[flag]]
 
 
 def standings(watchlist: tuple[Watch, ...], archive: Archive, today: date) -> list[Standing]:
-    """Those that need a look come first. Otherwise they keep their order."""
+    """Those that need a look come first, and those that are over last. The rest keep order."""
     ledgers = by_topic(archive)
     found = [Standing(each, ledgers.get(each.topic), today) for each in watchlist]
-    return sorted(found, key=lambda each: [*map(FLAGS.index, each.flags), len(FLAGS)])
+    return sorted(found, key=_urgency)
+
+
+def _urgency(row: Standing) -> tuple[bool, list[int]]:
+    return row.is_over and not row.needs_look, [*map(FLAGS.index, row.flags), len(FLAGS)]

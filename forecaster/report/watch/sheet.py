@@ -46,16 +46,17 @@ def failures(morning: Morning) -> list[str]:
 
 def summary(rows: Sequence[Standing]) -> str:
     failed = sum("failed" in each.flags for each in rows)
-    flagged = sum(bool(each.flags) for each in rows) - failed
-    parts = [
-        f"{sum(bool(each.entry) for each in rows):,} of {counted(len(rows), 'row')} forecast",
-        f"{failed:,} failed" * bool(failed),
-        f"{flagged:,} to look at" * bool(flagged),
-        f"{counted(count, 'outcome')} scored"
-        if (count := sum(len(r.arrivals) for r in rows))
-        else "",
-    ]
-    return f"{', '.join(filter(None, parts))}."
+    forecast = sum(bool(each.entry) for each in rows)
+    counts = {
+        "failed": failed,
+        "to look at": sum(each.needs_look for each in rows) - failed,
+        "over": sum(each.is_over for each in rows),
+    }
+    parts = [f"{forecast:,} of {counted(len(rows), 'row')} forecast"]
+    parts += [f"{count:,} {what}" for what, count in counts.items() if count]
+    if arrivals := sum(len(each.arrivals) for each in rows):
+        parts.append(f"{counted(arrivals, 'outcome')} scored")
+    return f"{', '.join(parts)}."
 
 
 def desk_sheet(morning: Morning, title: str) -> Report:
@@ -69,7 +70,7 @@ def desk_sheet(morning: Morning, title: str) -> Report:
         *(Text(each, "note") for each in morning.notes),
         Table("Watchlist", printed, tables.board_exact(rows), KEY, text_columns=3),
     ]
-    looks = [[name, " ".join(words.reasons(row))] for name, row in _named(rows) if row.flags]
+    looks = [[name, " ".join(words.reasons(row))] for name, row in _named(rows) if row.needs_look]
     if looks:
         front.append(Table("To look at", [["Row", "Why"], *looks], text_columns=2))
     if revised := [str(each) for each in refreshed.changes if each.revised]:

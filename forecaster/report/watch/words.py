@@ -12,8 +12,7 @@ from forecaster.analysis.watch.standing import Standing
 from forecaster.analysis.watch.watchlist import Topic, Watch
 from forecaster.data.series import Series
 from forecaster.report.figures import Figures, counted, day
-
-FEW_OUTCOMES = 8  # independent ones, below which a record shows nothing
+from forecaster.report.words import FEW_OUTCOMES
 
 
 def figures_of(topic: Topic, entry: Entry) -> Figures:
@@ -76,6 +75,10 @@ def _reason(standing: Standing, flag: str) -> str:
         return f"The quote was typed on {day(typed.typed)}, and is not used. Type today's."
     if not visit:
         return "It has not been run yet."
+    if flag == "no outcome":
+        first, *later = standing.missing_days
+        more = f", nor for {counted(len(later), 'later day')}" if later else ""
+        return f"The data gives no outcome for {day(first)}{more}. Complete the source to score it."
     if flag == "outcome outside":
         missed = [each for each in standing.arrivals if not each.held]
         more = f" So did {len(missed) - 1:,} more." * (len(missed) > 1)
