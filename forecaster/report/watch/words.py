@@ -99,8 +99,9 @@ def _reason(standing: Standing, flag: str) -> str:
 
 def _miss(topic: Topic, entry: Entry) -> str:
     figures, quantiles = figures_of(topic, entry), entry.quantiles
+    came = day(entry.outcome_date or entry.target_date)
     return (
-        f"The outcome of {day(entry.outcome_date or entry.target_date)}, {figures.level(entry.outcome)}, fell "
+        f"The outcome of {came}, {figures.level(entry.outcome)}, fell "
         f"outside its range of {figures.range(quantiles[LOW], quantiles[HIGH])}."
     )
 
@@ -109,8 +110,12 @@ def track(ledger: Ledger | None) -> str:
     if not ledger or not len(ledger):
         return "Nothing is archived yet."
     archived = f"{counted(len(ledger), 'forecast')} archived"
+    if lacking := int(ledger.lacks_outcome.sum()):
+        archived += f", {lacking:,} with no outcome in the data"
     if not (record := track_record(ledger)):
-        return f"{archived}, the first due on {day(ledger.days['target'].min().item())}."
+        waiting = ledger.days["target_date"][~ledger.lacks_outcome]
+        due = f", the first due on {day(waiting.min().item())}" if len(waiting) else ""
+        return f"{archived}{due}."
     apart = figures_of(ledger.topic, ledger.entry(-1)).difference
     rivals = f"a forecast of no change by {apart(record.no_change_error)}"
     if record.forward_error is not None:
