@@ -30,7 +30,7 @@ if __name__ == "__main__":
     done = run(series, replace(settings, replicates=1000), table=table)
     # A backtest takes the same room however many replicates made it.
     backtest = walk(series, replace(settings, replicates=10), Plan(), table=table)
-    forecast = Forecast(done, done.automatic)
+    forecast = Forecast.automatic(done)
     document = replace(document, settings=done.settings, forecast=forecast, backtest=backtest)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "work.forecaster"

@@ -19,7 +19,7 @@ from forecaster.report.writers import FORMATS, write
 def subject_of(document, replicates):
     """With its fan, as the window has it."""
     done = run(document.series, replace(document.settings, replicates=replicates))
-    return Subject(Forecast(done, done.automatic), document.dataset, ribs=fan(done))
+    return Subject(Forecast.automatic(done), document.dataset, ribs=fan(done))
 
 
 def timed(name, subject, pages, path):

@@ -1,7 +1,7 @@
 """Declaring a setting once, so that forms, options and checks can derive from it."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
 from forecaster.analysis.kinds import Kind
 from forecaster.errors import ForecasterError
@@ -16,6 +16,10 @@ class Declaration:
     option: str = ""  # on the command line, where that is not the field's name
     advanced: bool = False
     refits: bool = True  # whether a change makes other networks
+
+    def option_for(self, name: str) -> str:
+        """The option of the field with this name, without its dashes."""
+        return self.option or name.replace("_", "-")
 
 
 def setting(default: Any, label: str, kind: Kind, help: str, **more: Any) -> Any:
@@ -41,3 +45,8 @@ class Checked:
                 message = f'{about.label} {problem}, not "{str(value)[:40]}".'
                 raise ForecasterError(message, each.name) from None
             object.__setattr__(self, each.name, checked)
+
+    def fits_alike(self, other: Self) -> bool:
+        """Whether both give the same networks."""
+        refitting = (name for name, about in declared(self).items() if about.refits)
+        return all(getattr(self, name) == getattr(other, name) for name in refitting)

@@ -81,6 +81,6 @@ def fan(main: Run, workers: Workers | None = None) -> list[Rib]:
             )
         except ForecasterError:  # a period's end may lie further ahead than the history allows
             continue
-        outcome = Forecast(done, done.automatic).outcome.kept
+        outcome = Forecast.automatic(done).outcome.kept
         ribs.append(Rib(done.origin, outcome.quantile(LEVELS), occasion))
     return ribs

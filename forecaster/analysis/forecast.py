@@ -51,6 +51,10 @@ class Forecast:
     run: Run
     selection: Selection
 
+    @classmethod
+    def automatic(cls, run: Run) -> Forecast:
+        return cls(run, run.automatic)
+
     @property
     def labels(self) -> Indices:
         """[member]: its cluster's id."""
@@ -109,7 +113,7 @@ class Forecast:
         if text.lower().startswith("networks:"):
             return Forecast(run, keep_networks(self.selection, text.partition(":")[2]))
         if words == ["auto"]:
-            return Forecast(run, run.automatic).cut(cut)
+            return Forecast.automatic(run).cut(cut)
         if words == ["all"]:
             return self.keep(range(1, cut + 1))
         if not words or not all(word.isdecimal() and len(word) < 9 for word in words):

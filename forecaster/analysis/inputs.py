@@ -7,7 +7,7 @@ import numpy as np
 
 from forecaster.analysis.origin import Origin
 from forecaster.data.calendar import calendar_of
-from forecaster.data.series import IN_PERCENT, Series, Table
+from forecaster.data.series import IN_PERCENT, Series, Table, series_named
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats, Indices
 
@@ -24,10 +24,7 @@ class Companion:
 def companion(
     series: Series, origin: Origin, table: Table | None, name: str, lags: tuple[int, ...]
 ) -> Companion:
-    try:
-        other = (table or Table((series,))).pick(name)
-    except ForecasterError as error:
-        raise ForecasterError(str(error), "inputs") from None
+    other = series_named(table, series, name, "inputs")
     if other.name == series.name:
         raise ForecasterError(f"{other.name} is the series itself. Choose another input.", "inputs")
     if series.dates is None or other.dates is None:

@@ -16,12 +16,13 @@ MOST_INPUTS, MOST_UNITS, MOST_LAYERS = 500, 200, 5
 
 class Kind:
     metavar = "TEXT"
+    separator = ", "  # between the items of a tuple
 
     def read(self, value: Any) -> Any:
         raise NotImplementedError
 
     def write(self, value: Any) -> str:
-        return str(value)
+        return self.separator.join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def read_number(value: object) -> float:
@@ -120,6 +121,7 @@ class Decay(Kind):
 
 class Shape(Kind):
     metavar = "10-5-1"
+    separator = "-"
 
     def read(self, value: Any) -> tuple[int, ...]:
         sizes = _wholes(value, r"\s*[-,\N{EN DASH}]\s*|\s+")
@@ -132,9 +134,6 @@ class Shape(Kind):
             )
         return sizes
 
-    def write(self, value: Any) -> str:
-        return "-".join(map(str, value))
-
 
 class Lags(Kind):
     metavar = "0,1,5"
@@ -144,9 +143,6 @@ class Lags(Kind):
         if not lags or lags[0] < 0 or len(lags) > MOST_INPUTS:
             raise ValueError(f"must be up to {MOST_INPUTS} whole numbers from 0, as in 1, 5, 21")
         return tuple(lags)
-
-    def write(self, value: Any) -> str:
-        return ", ".join(map(str, value))
 
 
 @dataclass(frozen=True)
@@ -159,20 +155,18 @@ class Several(Kind):
         parts = value if is_list else re.split(r"[\s,;]+", str(value).strip())
         return tuple(dict.fromkeys(map(self.each.read, parts)))
 
-    def write(self, value: Any) -> str:
-        return ", ".join(map(str, value))
-
 
 class Input(NamedTuple):
     name: str
     lags: tuple[int, ...] = ()  # none: those of the series itself
 
     def __str__(self) -> str:
-        return self.name + "@" * bool(self.lags) + ",".join(map(str, self.lags))
+        return f"{self.name}@{','.join(map(str, self.lags))}" if self.lags else self.name
 
 
 class Inputs(Kind):
     metavar = "NAME"
+    separator = "; "
 
     def read(self, value: Any) -> tuple[Input, ...]:
         found = {}
@@ -182,19 +176,14 @@ class Inputs(Kind):
             found[name] = Input(name, lags)
         return tuple(each for each in found.values() if each.name)
 
-    def write(self, value: Any) -> str:
-        return "; ".join(map(str, value))
-
 
 class Names(Kind):
     metavar = "NAME"
+    separator = "; "
 
     def read(self, value: Any) -> tuple[str, ...]:
         parts = value.split(";") if isinstance(value, str) else value
         return tuple(dict.fromkeys(name for part in parts if (name := str(part).strip())))
-
-    def write(self, value: Any) -> str:
-        return "; ".join(value)
 
 
 class IndexName(Kind):
@@ -225,9 +214,6 @@ class Days(Kind):
             raise ValueError("must be dates written as 2024-01-31")
         return tuple(sorted(day for day in days if day))
 
-    def write(self, value: Any) -> str:
-        return ", ".join(map(str, value))
-
 
 class Horizon(Kind):
     metavar = "H"
@@ -247,10 +233,10 @@ class Horizon(Kind):
         )
 
 
-class Origin(Kind):
+class Moment(Kind):
     metavar = "DATE"
 
     def read(self, value: Any) -> int | date:
-        if origin := _day(value) or _whole(value):
-            return origin
+        if moment := _day(value) or _whole(value):
+            return moment
         raise ValueError("must be a date written as 1993-05-21")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from forecaster.analysis.declaration import Checked, setting
-from forecaster.analysis.kinds import Choice, Flag, Origin, Several, Whole
+from forecaster.analysis.kinds import Choice, Flag, Moment, Several, Whole
 from forecaster.analysis.settings import DECLARED, PRESETS
 
 ORIGINS = 250  # of a backtest, unless the plan says how far apart they are
@@ -15,13 +15,13 @@ class Plan(Checked):
     first: date | int | None = setting(
         None,
         "From",
-        Origin(),
+        Moment(),
         "The first origin.",
         unset="a full window",
         option="from",
     )
     last: date | int | None = setting(
-        None, "To", Origin(), "The last origin, at the latest.", unset="last outcome", option="to"
+        None, "To", Moment(), "The last origin, at the latest.", unset="last outcome", option="to"
     )
     every: int | None = setting(
         None,

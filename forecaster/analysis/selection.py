@@ -32,6 +32,10 @@ class Selection:
     kept: Mask
     chosen_by: Literal["automatic", "cut", "hand"]
 
+    @property
+    def is_manual(self) -> bool:
+        return self.chosen_by != "automatic"
+
     def keeping(self, kept: Mask) -> Selection:
         return Selection(self.cut, kept, "hand")
 

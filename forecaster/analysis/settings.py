@@ -1,5 +1,6 @@
 """Every setting of a forecast, declared once. Forms, options and checks derive from this."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal, cast
@@ -16,8 +17,8 @@ from forecaster.analysis.kinds import (
     Inputs,
     Kind,
     Lags,
+    Moment,
     Names,
-    Origin,
     Shape,
     Whole,
 )
@@ -59,7 +60,7 @@ class Settings(Checked):
     as_of: date | int | None = setting(
         None,
         "As of",
-        Origin(),
+        Moment(),
         "Use nothing dated later than this; for an undated series, give an observation's number.",
         unset="last date",
     )
@@ -264,9 +265,12 @@ class Settings(Checked):
             return replace(new, **{name: cast(Any, None)})
         return new
 
-    def fits_alike(self, other: "Settings") -> bool:
-        refitting = (name for name, about in DECLARED.items() if about.refits)
-        return all(getattr(self, name) == getattr(other, name) for name in refitting)
+    def with_changes(self, changes: Mapping[str, Any]) -> "Settings":
+        """The preset goes first, since it resets the settings that it has values for."""
+        settings = self
+        for name in sorted(changes, key=lambda name: name != "preset"):
+            settings = settings.changed(name, changes[name])
+        return settings
 
 
 DECLARED = declared(Settings)

@@ -35,8 +35,9 @@ MOST_ORIGINS = 50_000
 
 def up_to_as_of(series: Series, settings: Settings) -> tuple[Series, Settings]:
     """The series without later values, and settings whose horizon means the same at any origin."""
-    known, anywhere = locate(series, settings).position + 1, for_any_origin(series, settings)
-    return (series.part(slice(known)) if known < len(series.values) else series), anywhere
+    position = locate(series, settings).position
+    known = series.up_to(position) if position + 1 < len(series.values) else series
+    return known, for_any_origin(series, settings)
 
 
 def origins_of(series: Series, settings: Settings, plan: Plan, table: Table | None) -> range:
@@ -91,7 +92,7 @@ class Walker:
         try:
             origin = locate(series, settings)
             outcome, (quantiles, means) = outcome_of(series, origin), self._rivals(origin, settings)
-            for model in ["kept", "all", *["linear"] * with_linear]:
+            for model in ("kept", "all", "linear") if with_linear else ("kept", "all"):
                 quantiles[model], means[model] = quantiles["no_change"], means["no_change"]
             quantiles = {model: quantiles[model] for model in MODELS if model in quantiles}
             done = run(series, settings, alone, table=self._table)
@@ -100,7 +101,7 @@ class Walker:
         except ForecasterError as error:
             message = f"At the origin {settings.as_of}: {error}"
             raise ForecasterError(message, error.setting) from None
-        densities = Forecast(done, done.automatic).outcome._asdict()
+        densities = Forecast.automatic(done).outcome._asdict()
         if with_linear:
             densities["linear"] = linear_outcome(done.fits.training, alone)
         for model, density in densities.items():

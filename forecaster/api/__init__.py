@@ -5,9 +5,9 @@ from forecaster.api.desk import fra, strip, ticket
 from forecaster.api.forecasts import backtest, forecast, search
 from forecaster.api.mornings import archive, morning, watch
 from forecaster.api.records import record
+from forecaster.api.reports import write_report
 from forecaster.api.surfaces import surface
 from forecaster.project.file import open_project, save_project
-from forecaster.report.export import write_report
 
 __all__ = [
     "Forecast",

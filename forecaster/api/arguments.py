@@ -1,6 +1,6 @@
 """From keywords and pandas series to checked settings and a table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -20,6 +20,11 @@ def take(holder: type[Holder], given: dict[str, Any]) -> Holder:
     return holder(**{name: given.pop(name) for name in declared(holder) if name in given})
 
 
+def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [name for name in given if name not in known]:
+        raise ForecasterError(f"{unknown[0]} is no setting. They are: {', '.join(known)}.")
+
+
 def _named(given: dict[str, Any], setting: str) -> list[tuple[Any, Any]]:
     others = given.pop(setting, None)
     others = None if isinstance(others, list) and not others else others  # as a record has it
@@ -34,10 +39,7 @@ def _named(given: dict[str, Any], setting: str) -> list[tuple[Any, Any]]:
 def prepared(series: "pd.Series[float]", given: dict[str, Any]) -> tuple[Series, Settings, Table]:
     pairs, market = _named(given, "inputs"), _named(given, "market")
     settings, own = take(Settings, given), from_pandas(series)
-    if given:
-        raise ForecasterError(
-            f"{next(iter(given))} is no setting. They are: {', '.join(DECLARED)}."
-        )
+    check_keywords(given, DECLARED)
     settings = settings.changed("inputs", [name for name, _ in pairs])
     named = zip(settings.inputs, pairs, strict=True)
     companions = [replace(from_pandas(each), name=name) for (name, _), (_, each) in named]

@@ -13,7 +13,7 @@ from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.run import run
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.workers import Workers
-from forecaster.api.arguments import prepared, take
+from forecaster.api.arguments import check_keywords, prepared, take
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
 from forecaster.report.ticket import settlement_record, strip_table, valuation_record
@@ -23,8 +23,7 @@ def fra(
     *, strike: float | None = None, fixing: float | None = None, **terms: Any
 ) -> dict[str, Any]:
     """What `forecaster fra --json` prints. `terms` are its options, such as `index="EURIBOR"`."""
-    if unknown := [name for name in terms if name not in CONTRACT_FIELDS]:
-        raise ForecasterError(f"{unknown[0]} is none of: {', '.join(CONTRACT_FIELDS)}.")
+    check_keywords(terms, CONTRACT_FIELDS)
     typed = Ticket(**terms)
     try:
         strike, fixing = (None if each is None else QUOTE.read(each) for each in (strike, fixing))
@@ -46,7 +45,7 @@ def _forecast_for(pricing: Pricing, table: Table, threads: int | None) -> Foreca
     if not pricing.settings:
         raise ForecasterError(f"The contract has fixed on {pricing.contract.fixing_date}.", "term")
     done = run(pricing.series, pricing.settings, Workers(threads), table=table)
-    return Forecast(done, done.automatic)
+    return Forecast.automatic(done)
 
 
 def ticket(

@@ -31,7 +31,7 @@ def forecast(
     """
     own, checked, table = prepared(series, settings)
     done = run(own, checked, Workers(threads), table=table)
-    return Forecast(done, done.automatic).keep(keep)
+    return Forecast.automatic(done).keep(keep)
 
 
 def backtest(

@@ -10,7 +10,7 @@ from forecaster.analysis.settings import DECLARED
 from forecaster.analysis.watch.archive import DAYS
 from forecaster.analysis.watch.watchlist import Watch
 from forecaster.analysis.workers import Workers
-from forecaster.errors import ForecasterError
+from forecaster.api.arguments import check_keywords
 from forecaster.project.document import Document
 from forecaster.project.file import open_project
 from forecaster.project.morning import run_and_save
@@ -29,12 +29,10 @@ def watch(
 ) -> Document:
     """With one more row. Its settings are the document's, with those given on top."""
     series, own = document.table.pick(column), document.settings
-    if unknown := settings.keys() - DECLARED.keys():
-        raise ForecasterError(f"{min(unknown)} is no setting. They are: {', '.join(DECLARED)}.")
+    check_keywords(settings, DECLARED)
     if series is not document.series:
         own = topic_for(document, series, horizon).settings
-    for name in sorted(settings, key=lambda name: name != "preset"):
-        own = own.changed(name, settings[name])
+    own = own.with_changes(settings)
     chosen = replace(document, column=document.table.series.index(series), settings=own)
     row = Watch(topic_for(chosen, series, horizon))
     return with_watch(document, keeping(document, row, keep_networks))

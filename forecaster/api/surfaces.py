@@ -9,12 +9,11 @@ from forecaster.analysis.surface.explore import explore
 from forecaster.analysis.surface.pairings import check_effect
 from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.surface.task import task_for
-from forecaster.analysis.surface.trial import DATASETS, Trial
+from forecaster.analysis.surface.trial import DATASETS, DECLARED, Trial
 from forecaster.analysis.workers import Workers
-from forecaster.api.arguments import take
+from forecaster.api.arguments import check_keywords, take
 from forecaster.data.cases import read_sheet
 from forecaster.data.recipe import Source
-from forecaster.errors import ForecasterError
 
 
 def surface(
@@ -31,8 +30,7 @@ def surface(
     """
     data = settings.pop("dataset", data)
     trial = take(Trial, settings)
-    if settings:
-        raise ForecasterError(f"{next(iter(settings))} is no setting of a surface.")
+    check_keywords(settings, DECLARED)
     if isinstance(data, Forecast):
         task = task_for(replace(trial, dataset="forecast"), data.run)
     elif data in DATASETS:

@@ -25,7 +25,7 @@ def selection_options(command: Command) -> Command:
 
 
 def _option(name: str, about: Declaration, default: Any) -> Callable[[Command], Command]:
-    kind, word = about.kind, about.option or name.replace("_", "-")
+    kind, word = about.kind, about.option_for(name)
     shown = about.unset or ("the preset's" if default is None else kind.write(default))
     text = f"{about.help} [default: {shown}]"
     if isinstance(kind, Flag):

@@ -15,6 +15,7 @@ from forecaster.analysis.surface.pairings import check_effect
 from forecaster.analysis.surface.trial import DECLARED, Trial
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
+from forecaster.cli.work import settings_of
 from forecaster.data.choices import Choices
 from forecaster.data.recipe import Source
 from forecaster.errors import ForecasterError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from forecaster.data.cases import Cases
 
 SHARED = tuple(name for name in DECLARED if name in OF_FORECASTS)
+OF_ROWS = tuple(name for name in OF_FORECASTS if name not in SHARED)
 PICTURES = (".png", ".svg")
 
 
@@ -40,7 +42,7 @@ PICTURES = (".png", ".svg")
 )
 @json_option
 @click.option("--grid", "with_grid", is_flag=True, help="Print JSON that also has the surface.")
-@options_for(Settings, "settings", only=[name for name in OF_FORECASTS if name not in SHARED])
+@options_for(Settings, "settings", only=OF_ROWS)
 @threads_option
 def surface(
     read: Reader,
@@ -68,9 +70,12 @@ def surface(
     from forecaster.analysis.surface.task import task_for
     from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.cells import aligned
-    from forecaster.report.saving import Originals, save
+    from forecaster.report.saving import Originals, check_target, save
     from forecaster.report.surface import charts, words
 
+    originals = read.originals() if trial.dataset == "forecast" else Originals([read.file or ""])
+    if out:
+        check_target(out, originals)
     with workers_with_progress(threads) as workers:
         task = task_for(trial, _data(read, classes, trial, settings, workers))
         check_effect(trial, task.trial)
@@ -81,7 +86,7 @@ def surface(
             ways = shortcuts(task, workers)
     if out:
         picture = charts.sheet(found, "svg" if out.suffix.lower() == ".svg" else "png")
-        save(out, picture, Originals([read.file] if read.file else []))
+        save(out, picture, originals)
     warn(list(found.notes))
     if as_json or with_grid:
         click.echo(json.dumps(words.record(found, ways, with_grid)))
@@ -106,6 +111,7 @@ def _data(
         return None
     from forecaster.analysis.surface.task import forecasting
 
+    settings = settings_of(read, settings, among=OF_ROWS)
     for name in SHARED:  # so that --member is that of the forecast with the same options
         if (value := getattr(trial, name)) is not None:
             with suppress(ForecasterError):  # a forecast has fewer choices

@@ -1,5 +1,6 @@
 """What a command works on. A project brings its own settings and forecast; options go on top."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -22,17 +23,20 @@ def _is_given(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
-def settings_of(read: Reader, options: Settings, is_study: bool = False) -> Settings:
-    """A study runs over the whole history, as in the window, unless --as-of is given."""
+def settings_of(
+    read: Reader, options: Settings, is_study: bool = False, among: Iterable[str] = DECLARED
+) -> Settings:
+    """A study runs over the whole history, as in the window, unless --as-of is given.
+
+    `among` are the settings that the command has options for.
+    """
     if not read.document:
         return options
     settings = read.document.study_settings if is_study else read.document.settings
-    if _is_given("lags") or _is_given("lag_step"):
+    given = {name: getattr(options, name) for name in among if _is_given(name)}
+    if given.keys() & {"lags", "lag_step"}:
         settings = replace(settings, lags=None)
-    # The preset goes first, since it resets the settings that it has values for.
-    for name in sorted(filter(_is_given, DECLARED), key=lambda name: name != "preset"):
-        settings = settings.changed(name, getattr(options, name))
-    return settings
+    return settings.with_changes(given)
 
 
 def forecast_of(
@@ -50,14 +54,16 @@ def forecast_of(
     project = read.document
     saved = project.forecast if project and project.is_current else None
     is_selected = _is_given("keep") or _is_given("clusters")
-    is_manual = bool(saved and saved.selection.chosen_by != "automatic" and not is_selected)
+    is_manual = bool(saved and saved.selection.is_manual and not is_selected)
     if saved and (saved.run.series.name, saved.run.settings) == (series.name, settings):
         if not is_selected:
-            return saved, [MANUAL] * is_manual
+            return saved, [MANUAL] if is_manual else []
         done = saved.run
         if clusters is None and keep.lower() != "auto":  # the numbers that the window shows
             clusters = saved.selection.cut
     else:
         done = run(series, settings, workers, table=read.dataset.table)
-    result = Forecast(done, done.automatic)
-    return (result if clusters is None else result.cut(clusters)).keep(keep), [DROPPED] * is_manual
+    result = Forecast.automatic(done)
+    if clusters is not None:
+        result = result.cut(clusters)
+    return result.keep(keep), [DROPPED] if is_manual else []

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data.choices import Choices, Question
-from forecaster.data.dates import Dates
 from forecaster.data.grid import Positions
+from forecaster.data.series import Dates
 
 Values = NDArray[np.float64]
 LONGEST_HOLIDAY = 5  # zeros in a row

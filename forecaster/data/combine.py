@@ -7,10 +7,9 @@ import numpy as np
 
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
-from forecaster.data.dates import Dates
 from forecaster.data.headers import distinct_names
-from forecaster.data.recipe import Edit, Rescale, Sampling, day_of
-from forecaster.data.series import IN_PERCENT, Series, folded
+from forecaster.data.recipe import Edit, Rescale, Sampling, read_day
+from forecaster.data.series import IN_PERCENT, Dates, Series, folded
 from forecaster.data.units import reconsidered, without_doubts
 from forecaster.errors import ForecasterError
 
@@ -71,7 +70,7 @@ def position_at(series: Series, at: str) -> int | None:
     """Where the observation that an edit names stands, if the series has it."""
     if series.dates is None:
         return int(at) - 1 if at.isdecimal() and 0 < int(at) <= len(series.values) else None
-    day = np.datetime64(day_of(at))
+    day = np.datetime64(read_day(at))
     position = int(np.searchsorted(series.dates, day))
     return position if position < len(series.dates) and series.dates[position] == day else None
 
@@ -83,7 +82,7 @@ def rescaled(series: Series, rule: Rescale) -> Series:
         if at and series.dates is None and not at.isdecimal():
             raise ForecasterError(f'"{series.name}" has no dates: give numbers.', "rescale")
         if at:
-            place = int(at) if series.dates is None else np.datetime64(day_of(at, "rescale"))
+            place = int(at) if series.dates is None else np.datetime64(read_day(at, "rescale"))
             inside &= ~beyond(places, place)
     if not inside.any():
         note = f"Nothing was multiplied: the series has none of {rule.stretch}."
@@ -117,7 +116,7 @@ def edited(series: Series, edits: Sequence[Edit]) -> Series:
             notes.append(f"{values[position]:.10g} at {at} was {done}.")
             values[position] = np.nan if value is None else value
         elif value is not None and dates is not None:
-            added[np.datetime64(day_of(at))] = value
+            added[np.datetime64(read_day(at))] = value
             notes.append(f"{value:.10g} was added at {at}.")
         else:
             missed.append(at)
@@ -167,9 +166,9 @@ def sampled(series: Series, sampling: Sampling) -> Series:
         raise ForecasterError(f'"{series.name}" has no dates to choose a range or frequency by.')
     kept = np.ones(len(series.dates), bool)
     if sampling.start:
-        kept &= series.dates >= np.datetime64(day_of(sampling.start))
+        kept &= series.dates >= np.datetime64(read_day(sampling.start))
     if sampling.end:
-        kept &= series.dates <= np.datetime64(day_of(sampling.end))
+        kept &= series.dates <= np.datetime64(read_day(sampling.end))
     dates, values = series.dates[kept], series.values[kept]
     if sampling.frequency and len(dates):
         periods = dates.astype("datetime64[M]").astype(np.int64)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import PurePath
 from typing import cast
 
 from forecaster.data import combine
@@ -11,7 +10,7 @@ from forecaster.data.choices import SourceError
 from forecaster.data.reader import Reading, read
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
-from forecaster.data.sources import fetch, title_of
+from forecaster.data.sources import fetch, stem_of, title_of
 from forecaster.data.units import with_unit
 from forecaster.errors import ForecasterError
 
@@ -81,12 +80,12 @@ def build(recipe: Recipe, contents: Sequence[bytes], earlier: Dataset | None = N
     names: list[dict[str, str]] = []
     for index, (source, content) in enumerate(zip(recipe.sources, contents, strict=True)):
         with _blamed_on(source, index):
-            reading = known.get((source, content)) or read(content, source.choices, _stem(source))
+            reading = known.get((source, content)) or read(content, source.choices, stem_of(source))
             added = reading.table.series
             if source.append and series:
                 series, called = combine.appended(series, added, source.choices.repeats)
             else:
-                series = combine.joined(series, added, _stem(source))
+                series = combine.joined(series, added, stem_of(source))
                 called = [each.name for each in series[-len(added) :]]
         names.append(dict(zip((each.name for each in added), called, strict=True)))
         readings.append(reading)
@@ -129,10 +128,6 @@ def _derived(series: list[Series], recipe: Recipe) -> tuple[list[Series], dict[s
         series.append(adjusted(combine.joined(series, [made], "spread")[-1]))
         spreads[series[-1].name] = spread
     return series, spreads
-
-
-def _stem(source: Source) -> str:
-    return PurePath(title_of(source)).stem or "Series"
 
 
 def fetched(source: Source) -> bytes:

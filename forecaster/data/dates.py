@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from forecaster.data.choices import Question
 from forecaster.data.grid import Grid, Positions
+from forecaster.data.series import Dates
 from forecaster.data.spelling import Kind, date_shape
 from forecaster.errors import ForecasterError
 
-Dates = NDArray[np.datetime64]
 Whole = NDArray[np.int64]
 NAT = np.datetime64("NaT", "D")
 YEARS = (1600, 2300)

@@ -26,7 +26,7 @@ from forecaster.data.units import (
 )
 from forecaster.errors import ForecasterError
 
-Origin = Positions  # the row and column of each value of a series
+Cells = Positions  # the row and column of each value of a series
 
 
 def extract(
@@ -36,7 +36,7 @@ def extract(
     numbers: dict[int, Numbers],
     choices: Choices,
     title: str,
-) -> tuple[tuple[Series, ...], dict[str, Origin]]:
+) -> tuple[tuple[Series, ...], dict[str, Cells]]:
     headers, groups = read_headers(grid, layout), longform.groups(grid, layout)
     limits.check_series(len(groups) * len(headers))
     caption_unit = stated_unit(captions(grid, layout))
@@ -44,7 +44,7 @@ def extract(
     # The text in a row describes its value; further columns must not answer to it.
     described = generic or list(headers if layout.keys or len(headers) == 1 else ())
     worded = longform.text_columns(grid, layout)
-    found: list[tuple[Series, Origin]] = []
+    found: list[tuple[Series, Cells]] = []
     for group in groups:
         rows = layout.rows[group]
         key = " ".join(filter(None, (grid.label(rows[0], column) for column in layout.keys)))
@@ -99,7 +99,7 @@ def _stated(grid: Grid, series: Series, caption: Unit | None) -> Unit | None:
     return stated
 
 
-def _months_as_one(found: list[tuple[Series, Origin]], title: str) -> list[tuple[Series, Origin]]:
+def _months_as_one(found: list[tuple[Series, Cells]], title: str) -> list[tuple[Series, Cells]]:
     """A table with a row for each year and a column for each month is one monthly series."""
     months = {MONTHS.get(word_of(s.name).rstrip("."), 0): (s, origin) for s, origin in found}
     months.pop(0, None)

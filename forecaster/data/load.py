@@ -11,10 +11,10 @@ import numpy as np
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
 from forecaster.data.dataset import open_dataset
-from forecaster.data.dates import Dates, read_dates
+from forecaster.data.dates import read_dates
 from forecaster.data.grid import grid_of, printable
 from forecaster.data.recipe import Recipe, Source
-from forecaster.data.series import Series, Table
+from forecaster.data.series import Dates, Series, Table
 from forecaster.data.spelling import Kind
 from forecaster.data.units import evident_unit, stated_unit, with_proposal, with_unit
 from forecaster.errors import ForecasterError

@@ -5,10 +5,9 @@ from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
 from forecaster.data.coded import heading_of
-from forecaster.data.dates import Dates
 from forecaster.data.grid import Grid, Positions
 from forecaster.data.layout import Layout, columns_named
-from forecaster.data.series import folded
+from forecaster.data.series import Dates, folded
 from forecaster.data.spelling import Kind
 
 Codes = NDArray[np.int64]

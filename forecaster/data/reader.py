@@ -8,7 +8,7 @@ import numpy as np
 from forecaster.data import limits, longform, omissions
 from forecaster.data.choices import Choices, Question
 from forecaster.data.dates import DateColumn, in_order, read_dates
-from forecaster.data.extract import Origin, extract
+from forecaster.data.extract import Cells, extract
 from forecaster.data.formats import shows_percent
 from forecaster.data.grid import Grid, printable
 from forecaster.data.headers import (
@@ -40,7 +40,7 @@ class Reading:
     layout: Layout
     table: Table
     guessed: Choices  # the guesses, to show beside their controls
-    origins: dict[str, Origin]
+    origins: dict[str, Cells]
 
     def value_in(self, row: int, column: int) -> tuple[Series, int] | None:
         """The series and position of the value that was read from a cell."""

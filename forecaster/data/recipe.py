@@ -77,8 +77,8 @@ class Sampling:
 
     def __post_init__(self) -> None:
         check_choices(self)
-        start = day_of(self.start, "start") if self.start else date.min
-        if self.end and day_of(self.end, "end") < start:
+        start = read_day(self.start, "start") if self.start else date.min
+        if self.end and read_day(self.end, "end") < start:
             raise ForecasterError(f"The range ends on {self.end}, before it starts.", "end")
         if self.aggregate and not self.frequency:
             raise ForecasterError("An aggregate needs a frequency.", "frequency")
@@ -105,10 +105,10 @@ class Recipe:
 
 def _place_of(at: str, setting: str | None = None) -> int:
     """A number that orders observations, from a date or an undated observation's number."""
-    return int(at) if at.isdecimal() and len(at) < 10 else day_of(at, setting).toordinal()
+    return int(at) if at.isdecimal() and len(at) < 10 else read_day(at, setting).toordinal()
 
 
-def day_of(text: str, setting: str | None = None) -> date:
+def read_day(text: str, setting: str | None = None) -> date:
     try:
         return date.fromisoformat(text)
     except ValueError:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from forecaster.errors import ForecasterError
 
+Dates = NDArray[np.datetime64]  # datetime64[D]
 Unit = Literal["percent", "fraction", "basis points", "none"]
 IN_PERCENT: dict[Unit, float] = {"percent": 1.0, "fraction": 100.0, "basis points": 0.01}
 
@@ -20,7 +21,7 @@ class Series:
 
     name: str
     values: NDArray[np.float64]
-    dates: NDArray[np.datetime64] | None  # datetime64[D]; None for an undated series
+    dates: Dates | None  # None for an undated series
     unit: Unit = "none"
     warnings: tuple[str, ...] = ()  # what reading did to this series, for the user
     labels: tuple[str, ...] = ()  # its header cells; each can stand for the name
@@ -30,6 +31,10 @@ class Series:
     def part(self, positions: slice) -> "Series":
         dates = None if self.dates is None else self.dates[positions]
         return replace(self, values=self.values[positions], dates=dates)
+
+    def up_to(self, position: int) -> "Series":
+        """As it was known at this observation."""
+        return self.part(slice(position + 1))
 
     def name_of(self, position: int) -> str:
         """An observation's ISO date, or in an undated series its number from 1."""
@@ -46,6 +51,14 @@ class Table:
     def pick(self, column: str | None) -> Series:
         """The series with this name or header cell, or an unambiguous part of one."""
         return self.series[position_of(column, [(s.name, *s.labels) for s in self.series])]
+
+
+def series_named(table: Table | None, series: Series, name: str, setting: str) -> Series:
+    """Another series that a `setting` names. Without a table, there is only the series itself."""
+    try:
+        return (table or Table((series,))).pick(name)
+    except ForecasterError as error:
+        raise ForecasterError(str(error), setting) from None
 
 
 def position_of(column: str | None, headers: Sequence[Sequence[str]]) -> int:

@@ -4,7 +4,7 @@ import os
 import re
 import stat
 import sys
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from forecaster.data import limits
@@ -89,3 +89,8 @@ def _read_file(location: str) -> bytes:
     if path.name.startswith("~$") and len(content) < 1000:
         raise ForecasterError(f"This is Excel's lock file. Open {printable(path.name[2:])} itself.")
     return content
+
+
+def stem_of(source: Source) -> str:
+    """What a lone series without a header is called."""
+    return PurePath(title_of(source)).stem or "Series"

@@ -95,6 +95,10 @@ class Document:
             return for_any_origin(self.series, self.settings)
         return replace(self.settings, as_of=None)
 
+    def at_column(self, column: int) -> Document:
+        """With another series chosen. The threshold is in the terms of the former."""
+        return self if column == self.column else replace(self, column=column, threshold=None)
+
     def studies_alike(self, other: Document) -> bool:
         is_same = self.settings is other.settings or self.study_settings == other.study_settings
         return self.series is other.series and is_same

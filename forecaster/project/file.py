@@ -82,13 +82,8 @@ def write_project(
         target.parent.stat()  # the lock would make a missing folder
         with FileLock(lock := _beside(target, "lock"), timeout=LOCK_SECONDS):
             try:
-                if (
-                    not overwrite
-                    and (found := _digest(target))
-                    and found != (stamp and stamp.digest)
-                ):
-                    what = "was changed since it was opened" if stamp else "is already there"
-                    raise ChangedError(f"It {what}. Save under another name, or open it anew.")
+                if not overwrite:
+                    _check_unchanged(target, stamp)
                 return _stamp(content, write_atomically(target, content))
             finally:
                 with suppress(OSError):  # a waiter sees that it is gone; Windows removes it itself
@@ -99,6 +94,12 @@ def write_project(
         raise ForecasterError(f"{name} was not saved. {advice(error)}") from error
     except ForecasterError as error:
         raise type(error)(f"{name} was not saved. {error}") from None
+
+
+def _check_unchanged(target: Path, stamp: Stamp | None) -> None:
+    if (found := _digest(target)) and found != (stamp and stamp.digest):
+        what = "was changed since it was opened" if stamp else "is already there"
+        raise ChangedError(f"It {what}. Save under another name, or open it anew.")
 
 
 def save_over(document: Document, path: str | Path) -> Project:

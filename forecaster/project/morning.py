@@ -154,8 +154,8 @@ def _brought_up_to_date(
         done = run(moved.series, moved.settings, workers, table=moved.table)
         if np.array_equal(done.members.weights, old.run.members.weights):
             return replace(moved, forecast=Forecast(done, old.selection)), []
-        moved = replace(moved, forecast=Forecast(done, done.automatic))
-        if old.selection.chosen_by == "automatic":
+        moved = replace(moved, forecast=Forecast.automatic(done))
+        if not old.selection.is_manual:
             return moved, []
         name = f"Before {now:%Y-%m-%d %H:%M}"
         note = f'The Forecast page is refitted. Your selection is on the Compare page, as "{name}".'

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from forecaster.data.layout import Layout
 from forecaster.data.reader import Reading, read
 from forecaster.data.recipe import Source
 from forecaster.data.series import Table
-from forecaster.data.sources import title_of
+from forecaster.data.sources import stem_of
 from forecaster.data.text import split_text
 from forecaster.errors import ForecasterError
 
@@ -42,7 +41,7 @@ class SavedReading(Reading):
     def _afresh(self) -> Reading:
         content, source = self._origin
         with suppress(ForecasterError):
-            fresh = read(content, source.choices, PurePath(title_of(source)).stem or "Series")
+            fresh = read(content, source.choices, stem_of(source))
             if _values(fresh.table) == _values(self.table):
                 return fresh
         nowhere = {each.name: np.full((len(each.values), 2), -1) for each in self.table.series}

@@ -45,9 +45,7 @@ def back_at(document: Document, named: NamedRun) -> Document:
     run, names = named.forecast.run, [each.name for each in document.table.series]
     if run.series.name not in names:
         raise ForecasterError(f'The data no longer has "{run.series.name}".')
-    column = names.index(run.series.name)
-    threshold = document.threshold if column == document.column else None
-    moved = replace(document, column=column, settings=run.settings, threshold=threshold)
+    moved = replace(document.at_column(names.index(run.series.name)), settings=run.settings)
     if run.table is not document.table:
         return moved
     return replace(moved, forecast=named.forecast)

@@ -149,8 +149,7 @@ def at_row(document: Document, watch: Watch, today: date) -> Document:
     if pricing and watch.quote and watch.quote.typed == today and not watch.networks:
         bid, offer = sorted(pricing.contract.rate_of(each) for each in watch.quote[:2])
         ticket = replace(ticket, bid=bid, offer=offer)
-    threshold = document.threshold if column == document.column else None
-    return replace(document, column=column, settings=settings, ticket=ticket, threshold=threshold)
+    return replace(document.at_column(column), settings=settings, ticket=ticket)
 
 
 def as_kept(forecast: Forecast, networks: Networks) -> Forecast | None:

@@ -39,7 +39,7 @@ def record(
         "rows": len(run.fits.training.rows.target),
         "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
         "warnings": [*run.series.warnings, *warnings(run)],
-        "selection": "automatic" if forecast.selection.chosen_by == "automatic" else "manual",
+        "selection": "manual" if forecast.selection.is_manual else "automatic",
         "verdict": verdict(forecast, Figures.as_in_file(run.outcome.standard_deviation)),
         "exact_distances": run.tree.exact,
         "model": {name: _density(each) for name, each in forecast.model._asdict().items()},

@@ -24,7 +24,7 @@ FEW_OUTCOMES = 8  # independent ones, below which a range or a record shows litt
 def verdict(forecast: Forecast, figures: Figures) -> str:
     run, total = forecast.run, forecast.run.tree.members
     stuck, kept = run.members.stuck, forecast.selection.kept
-    if forecast.selection.chosen_by != "automatic":
+    if forecast.selection.is_manual:
         return (
             f"You keep {forecast.kept_count:,} of {total:,} networks, {(stuck & kept).sum():,} of "
             f"them stuck. {_effect(forecast, figures)}"

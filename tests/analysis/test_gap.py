@@ -226,7 +226,7 @@ def test_a_compounded_rate_is_known_more_and_more_inside_its_period(preset):
 def priced(table, settings, ticket, column=0):
     pricing = pricing_for(table, table.series[column], settings, ticket)
     done = run(pricing.series, pricing.settings, table=table)
-    return Forecast(done, done.automatic), pricing
+    return Forecast.automatic(done), pricing
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ def test_dropping_stuck_clusters_narrows_the_range_around_a_known_forecast():
     for seed in range(20):
         known = known_series(seed)
         done = run(known.series, SETTINGS)
-        everyone, kept = forecaster.Forecast(done, done.automatic).model
+        everyone, kept = forecaster.Forecast.automatic(done).model
         ratios.append(kept.standard_deviation / everyone.standard_deviation)
         held.append(kept.interval()[0] <= known.expected[-1] <= kept.interval()[1])
     assert np.mean(ratios) < 0.9

@@ -52,7 +52,7 @@ def rates_text(days=160):
 
 def fitted(document):
     done = run(document.series, document.settings, table=document.table)
-    return replace(document, forecast=Forecast(done, done.automatic))
+    return replace(document, forecast=Forecast.automatic(done))
 
 
 def watched(document):

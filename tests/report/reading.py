@@ -22,7 +22,7 @@ SMALL = {"preset": "paper", "network": "4-2-1", "replicates": 30, "horizon": 5, 
 def document_of(recipe, column=0, **more):
     dataset, settings = open_dataset(recipe), Settings(**SMALL | more)
     done = run(dataset.table.series[column], settings, table=dataset.table)
-    return Document(dataset, column, settings, Forecast(done, done.automatic))
+    return Document(dataset, column, settings, Forecast.automatic(done))
 
 
 class Page(HTMLParser):

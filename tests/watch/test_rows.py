@@ -51,7 +51,7 @@ def test_kept_networks_repeat_their_forecast_on_the_same_data(desk, changes):
         changes |= {"market": "FRA", "expectation": "quotes"}
     settings = replace(QUICK, **changes)
     done = run(series, settings, table=table)
-    forecast = by_hand(Forecast(done, done.automatic))
+    forecast = by_hand(Forecast.automatic(done))
     found = outlook(networks_of(forecast), series, settings, table)
     assert (found.outcome.quantile(LEVELS) == forecast.outcome.kept.quantile(LEVELS)).all()
     assert found.outside == done.fits.training.rows.inputs_out_of_range

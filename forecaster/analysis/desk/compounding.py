@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecaster.analysis.desk.schedule import Dates
+from forecaster.data.series import Dates
 from forecaster.model.network import Floats
 
 LONGEST_CLOSURE = 6  # days for which a fixing may stand; a longer wait is a hole in the data

@@ -1,17 +1,16 @@
 """What the market expected a contract to fix at, on each trade date."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
 from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.desk.conventions import Convention
-from forecaster.analysis.desk.schedule import Dates, Schedule
+from forecaster.analysis.desk.schedule import Schedule
 from forecaster.analysis.desk.terms import Months, Term, term_named
 from forecaster.analysis.settings import Settings
 from forecaster.data.calendar import MONTH
-from forecaster.data.series import IN_PERCENT, Series, Table
+from forecaster.data.series import IN_PERCENT, Dates, Series, Table, series_named
 from forecaster.data.tenors import months_of, other_tenors
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats
@@ -31,7 +30,7 @@ def forwards(
     dates: Schedule,
 ) -> Floats:
     """In the series' units, from each trade date's own quotes. NaN where there are none."""
-    columns = _columns(series, table, settings.market)
+    columns = [series_named(table, series, name, "market") for name in settings.market]
     for column in columns:
         _check_name(column, settings.expectation, term)
     if settings.expectation == "deposits":
@@ -67,13 +66,6 @@ def implied_forward(
 
     gain = growth(far, far_days) / growth(near, near_days) - 1
     return 100 * gain * convention.basis / (far_days - near_days)
-
-
-def _columns(series: Series, table: Table | None, names: Sequence[str]) -> list[Series]:
-    try:
-        return [(table or Table((series,))).pick(name) for name in names]
-    except ForecasterError as error:
-        raise ForecasterError(str(error), "market") from None
 
 
 def _on(trades: Dates, column: Series) -> Floats:

@@ -8,12 +8,12 @@ import numpy as np
 from forecaster.analysis.desk.compounding import LONGEST_CLOSURE, compounded, held_flat
 from forecaster.analysis.desk.contract import Contract, compounded_over, in_percent
 from forecaster.analysis.desk.market import forwards
-from forecaster.analysis.desk.schedule import Dates, Schedule, schedule
+from forecaster.analysis.desk.schedule import Schedule, schedule
 from forecaster.analysis.desk.terms import Months, NextFuture, term_in
 from forecaster.analysis.origin import Origin
 from forecaster.analysis.settings import Settings
 from forecaster.data.calendar import day_of
-from forecaster.data.series import Series, Table
+from forecaster.data.series import Dates, Series, Table
 from forecaster.data.tenors import other_tenors
 from forecaster.errors import ForecasterError
 from forecaster.model.network import Floats, Indices
@@ -43,7 +43,7 @@ def pairs_of(
     contract, is_gap = origin.contract, settings.target == "gap"
     if not contract or not (is_gap or contract.is_compounded):
         return None
-    known = series.part(slice(origin.position + 1))
+    known = series.up_to(origin.position)
     window = known.part(slice(-count, None))
     assert window.dates is not None
     trades, dates = window.dates, _schedule(contract, window.dates)

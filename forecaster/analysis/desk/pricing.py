@@ -15,7 +15,7 @@ from forecaster.analysis.desk.ticket import Ticket
 from forecaster.analysis.origin import Origin, last_position, locate, moment_of, term_of
 from forecaster.analysis.settings import Settings
 from forecaster.data.calendar import MONTH
-from forecaster.data.series import Series, Table
+from forecaster.data.series import Series, Table, series_named
 from forecaster.data.tenors import months_of, other_tenors
 from forecaster.errors import ForecasterError
 
@@ -161,6 +161,6 @@ def _is_quoted(table: Table | None, series: Series, settings: Settings, contract
     if _term(series, settings) == contract.term:
         return True
     with suppress(ForecasterError):
-        named = (months_of((table or Table((series,))).pick(name)) for name in settings.market)
+        named = (months_of(series_named(table, series, name, "market")) for name in settings.market)
         return settings.expectation == "deposits" and all(named)
     return False

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from forecaster.analysis.desk.conventions import YEARS, Convention
 from forecaster.analysis.desk.terms import Future, Months, NextFuture, Period, Term
+from forecaster.data.series import Dates
 from forecaster.errors import ForecasterError
-
-Dates = NDArray[np.datetime64]  # datetime64[D]
 
 
 class Schedule(NamedTuple):

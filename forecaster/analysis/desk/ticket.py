@@ -66,7 +66,7 @@ class Legs(Kind):
     metavar = "1x4,3x6=3.2"
 
     def read(self, value: Any) -> tuple[Leg, ...]:
-        text = value if isinstance(value, str) else self.write(value)
+        text = value if isinstance(value, str) else self.write(tuple(value))
         # A comma parts two terms, unless it is a quote's decimal mark.
         parts = re.split(r"[\s;]+|,(?![0-9]+(?:[\s;,]|$))", re.sub(r"\s*=\s*", "=", text))
         legs = {}
@@ -76,9 +76,6 @@ class Legs(Kind):
         if len(legs) > MOST_LEGS:
             raise ValueError(f"must have at most {MOST_LEGS} terms")
         return tuple(legs.values())
-
-    def write(self, value: Any) -> str:
-        return ", ".join(map(str, value))
 
 
 @dataclass(frozen=True)
@@ -161,7 +158,7 @@ class Rule(Checked):
     )
     bid_offer: float = setting(
         2.0,
-        "Spread, bp",
+        "Bid-offer, bp",
         Number(0, 1000),
         "From bid to offer, in basis points about the forward; each trade pays half of it.",
     )

@@ -161,7 +161,7 @@ def _forecasting(given: Trial, data: Forecasting) -> Task:
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
     )
     as_fitted = trial.trainer == "bfgs" and trial.epochs == settings.iterations
-    is_own = as_fitted and trial.trains_alike(_filled(Trial(member=trial.member), usual))
+    is_own = as_fitted and trial.fits_alike(_filled(Trial(member=trial.member), usual))
     notes, is_replay = _fate(data, trial.member - 1) if trial.member and is_own else ((), False)
     return Task(
         f"{data.name}, member {trial.member}" if trial.member else data.name,

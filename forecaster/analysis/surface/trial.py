@@ -48,6 +48,7 @@ ACTIVATIONS = ("logistic", "tanh", "stretched", "staircase", "sinusoid")
 
 class Layers(Kind):
     metavar = "4-4-3"
+    separator = "-"
 
     def read(self, value: Any) -> tuple[int, ...]:
         parts = re.split(r"[-,\s\N{EN DASH}]+", value.strip()) if isinstance(value, str) else value
@@ -59,9 +60,6 @@ class Layers(Kind):
             f"must give the inputs, up to {MOST_LAYERS} hidden layers of at most {MOST_UNITS} "
             "units, and the outputs, as in 4-4-3"
         )
-
-    def write(self, value: Any) -> str:
-        return "-".join(map(str, value))
 
 
 def _of_plane(default: Any, label: str, kind: Kind, help: str, **more: Any) -> Any:
@@ -199,10 +197,6 @@ class Trial(Checked):
         if "forecast" in (new.dataset, self.dataset):
             return Trial(new.dataset)
         return replace(new, network=None, pair=None)
-
-    def trains_alike(self, other: "Trial") -> bool:
-        training = (name for name, about in DECLARED.items() if about.refits)
-        return all(getattr(self, name) == getattr(other, name) for name in training)
 
     def uses(self, name: str) -> bool:
         """Whether a field has any effect, given the others."""

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from forecaster.analysis.origin import slack_days
 from forecaster.analysis.watch.watchlist import Topic
+from forecaster.data.series import Dates
 from forecaster.model.network import Floats, Mask
 
 PERCENTS = (1, 5, 10, 25, 40, 50, 60, 75, 90, 95, 99)
 LOW, MEDIAN, HIGH = (PERCENTS.index(each) for each in (5, 50, 95))
-Dates = NDArray[np.datetime64]
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def issue(
         found = outlook(networks, series, settings, table)
     else:
         done = run(series, settings, workers, table=table)
-        forecast, outside = Forecast(done, done.automatic), done.fits.training.rows
+        forecast, outside = Forecast.automatic(done), done.fits.training.rows
         found = Outlook(
             done.origin, forecast.model.kept, forecast.outcome.kept, outside.inputs_out_of_range
         )

@@ -9,11 +9,11 @@ from forecaster.analysis import scores
 from forecaster.analysis.desk.compounding import compounded
 from forecaster.analysis.desk.contract import in_percent
 from forecaster.analysis.origin import Origin, outcome_of
-from forecaster.analysis.watch.archive import HIGH, LOW, MEDIAN, PERCENTS, Dates, Ledger
+from forecaster.analysis.watch.archive import HIGH, LOW, MEDIAN, PERCENTS, Ledger
 from forecaster.data.calendar import day_of
 from forecaster.data.combine import sampled
 from forecaster.data.dataset import Dataset
-from forecaster.data.series import Series
+from forecaster.data.series import Dates, Series
 from forecaster.model.network import Floats, Mask
 
 CLOSED = np.timedelta64(4, "D")  # as over Easter; any longer is a gap in the data

@@ -9,7 +9,7 @@ from forecaster.analysis.run import Run
 from forecaster.analysis.settings import DECLARED
 from forecaster.report.content import Command, Facts, Table, written
 from forecaster.report.figures import counted, day
-from forecaster.report.pack import origins
+from forecaster.report.pack import provenance
 from forecaster.report.pack.command import forecast_command
 from forecaster.report.pack.subject import Subject
 
@@ -41,18 +41,18 @@ def settings_table(run: Run, printed: bool) -> Table:
 
 def data_facts(subject: Subject) -> list[tuple[str, str | Command]]:
     run, dataset = subject.forecast.run, subject.dataset
-    known = run.series.part(slice(run.origin.position + 1))
+    known = run.series.up_to(run.origin.position)
     sources, changes = "A series given in Python.", ""
     if dataset:
         sources = " ".join(
-            f"{origins.public(source).description}, SHA-256 {origins.fingerprint(content)}."
+            f"{provenance.public(source).description}, SHA-256 {provenance.fingerprint(content)}."
             for source, content in zip(dataset.recipe.sources, dataset.contents, strict=True)
         )
         if count := len(dataset.recipe.edits) + len(dataset.recipe.rescales):
             changes = f" The author made {counted(count, 'correction')} to the data."
     series = (
         f"{run.series.name}: {counted(len(known.values), 'value')} up to the as-of date, "
-        f"{day(run.origin.as_of)}, with fingerprint {origins.series_fingerprint(known)}.{changes}"
+        f"{day(run.origin.as_of)}, with fingerprint {provenance.series_fingerprint(known)}.{changes}"
     )
     return [("Source", f"{sources} {subject.example_note}".strip()), ("Series", series)]
 

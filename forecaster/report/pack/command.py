@@ -18,7 +18,7 @@ from forecaster.data.dataset import Dataset
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.report.content import Command
 from forecaster.report.figures import plain
-from forecaster.report.pack.origins import public_recipe
+from forecaster.report.pack.provenance import public_recipe
 from forecaster.report.recipe_text import recipe_text
 
 LINE = 108  # letters
@@ -53,7 +53,7 @@ def backtest_command(
 
 def _kept(forecast: Forecast) -> str:
     """For `--keep`: nothing if automatic, else clusters, or networks where those are not whole."""
-    if forecast.selection.chosen_by == "automatic":
+    if not forecast.selection.is_manual:
         return ""
     if all(cluster.kept in (0, cluster.size) for cluster in forecast.clusters):
         return ",".join(str(cluster.id) for cluster in forecast.clusters if cluster.kept)
@@ -72,7 +72,7 @@ def _given(holder: Any) -> Iterator[tuple[str, Any]]:
 def _options(holder: Any) -> Iterator[Words]:
     about = declared(holder)
     for name, value in _given(holder):
-        kind, word = about[name].kind, about[name].option or name.replace("_", "-")
+        kind, word = about[name].kind, about[name].option_for(name)
         if isinstance(kind, Flag):
             yield [f"--{word}" if value else f"--no-{word}"]
         elif isinstance(kind, Inputs | Names):

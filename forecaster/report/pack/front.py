@@ -10,7 +10,7 @@ from forecaster.report.content import Block, Chart, Number, Row, Section, Table,
 from forecaster.report.figures import chance, on
 from forecaster.report.outlook import PERCENTS
 from forecaster.report.pack import audit, charts
-from forecaster.report.pack.origins import reading_notes
+from forecaster.report.pack.provenance import reading_notes
 from forecaster.report.pack.subject import Subject
 from forecaster.report.words import age, due, expectation, verdict, warnings, when
 

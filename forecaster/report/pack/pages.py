@@ -29,7 +29,7 @@ from forecaster.report.figures import counted
 from forecaster.report.outlook import fan_table, odds_table
 from forecaster.report.pack import audit, charts
 from forecaster.report.pack.front import KINDS
-from forecaster.report.pack.origins import reading_notes
+from forecaster.report.pack.provenance import reading_notes
 from forecaster.report.pack.subject import Subject
 from forecaster.report.palette import ACCENT, INK, MUTED, cluster_colour, mixed
 from forecaster.report.words import when
@@ -126,7 +126,7 @@ def cluster_blocks(subject: Subject, workers: Workers) -> list[Block]:
 
 def _history(subject: Subject) -> Chart:
     run = subject.forecast.run
-    known = run.series.part(slice(run.origin.position + 1))
+    known = run.series.up_to(run.origin.position)
     moments = np.arange(1, len(known.values) + 1) if known.dates is None else known.dates
     levels, faint = subject.figures.factor * known.values, mixed(MUTED, 0.5)
 
@@ -151,7 +151,7 @@ def data_blocks(subject: Subject) -> list[Block]:
     run, dataset = subject.forecast.run, subject.dataset
     findings: list[list[object]] = [
         [moment_of(run.series, each.first), each.kind, each.message]
-        for each in findings_of(run.series.part(slice(run.origin.position + 1)))
+        for each in findings_of(run.series.up_to(run.origin.position))
     ]
     changes: list[list[object]] = []
     if dataset:

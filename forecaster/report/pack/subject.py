@@ -67,11 +67,11 @@ class Subject:
 
     @property
     def is_manual(self) -> bool:
-        return self.forecast.selection.chosen_by != "automatic"
+        return self.forecast.selection.is_manual
 
     @cached_property
     def automatic(self) -> Forecast:
-        return Forecast(self.forecast.run, self.forecast.run.automatic)
+        return Forecast.automatic(self.forecast.run)
 
     @cached_property
     def selections(self) -> dict[str, Forecast]:

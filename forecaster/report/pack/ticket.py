@@ -25,7 +25,7 @@ def _forecast_for(pricing: Pricing, main: Forecast, workers: Workers) -> Forecas
     if main.run.series is pricing.series and prices(main.run, pricing.contract):
         return main
     done = run(pricing.series, pricing.settings, workers, table=main.run.table)
-    return Forecast(done, done.automatic)
+    return Forecast.automatic(done)
 
 
 def _profit(forecast: Forecast, valuation: Valuation) -> Chart:

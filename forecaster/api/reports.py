@@ -1,4 +1,4 @@
-"""Reports from Python."""
+"""Reports."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -12,6 +12,7 @@ from forecaster.analysis.declaration import declared
 from forecaster.analysis.desk.ticket import Ticket
 from forecaster.analysis.forecast import Forecast
 from forecaster.analysis.origin import for_any_origin
+from forecaster.api.arguments import check_keywords
 from forecaster.errors import ForecasterError
 from forecaster.report.content import Stationery
 from forecaster.report.pack import describe, pages_named
@@ -43,12 +44,11 @@ def write_report(
         raise ForecasterError(
             "The backtest is of another series or other settings. Give both the same."
         )
-    format_of(target := Path(path))
+    format_of(target := Path(path).expanduser())
     subject = Subject(result, backtest=backtest, report_title=title, comment=comment, reason=reason)
     named = pages_named(pages)
     if ticket is not None:
-        if unknown := [name for name in ticket if name not in declared(Ticket)]:
-            raise ForecasterError(f"{unknown[0]} is none of: {', '.join(declared(Ticket))}.")
+        check_keywords(ticket, declared(Ticket))
         subject, named = replace(subject, ticket=Ticket(**ticket)), [*named, "ticket"]
     report = describe(subject, named, Stationery(paper, str(logo)))
     write(report, target, Originals([str(logo)]))
