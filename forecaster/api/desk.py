@@ -16,7 +16,7 @@ from forecaster.analysis.workers import Workers
 from forecaster.api.arguments import check_keywords, prepared, take
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
-from forecaster.report.ticket import settlement_record, strip_table, valuation_record
+from forecaster.report.records.desk import rung_record, settlement_record, valuation_record
 
 
 def fra(
@@ -64,7 +64,6 @@ def strip(series: "pd.Series[float]", *, threads: int | None = None, **given: An
     """The model against the market for each term of `strip`. It takes what `ticket` takes."""
     table, own, settings, typed = _desk(series, given)
     price = strips.pricer(table, own, settings)
-    rungs = list(strips.strip(typed, price, lambda each: _forecast_for(each, table, threads)))
-    header, *rows = strip_table(rungs, as_text=False)
-    found = pd.DataFrame(rows, columns=pd.Index(header)).set_index("Term")
-    return found.assign(Problem=[rung.problem for rung in rungs])
+    rungs = strips.strip(typed, price, lambda each: _forecast_for(each, table, threads))
+    rows = {row.pop("term"): row for row in map(rung_record, rungs)}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("term")

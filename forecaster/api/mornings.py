@@ -15,7 +15,8 @@ from forecaster.project.document import Document
 from forecaster.project.file import open_project
 from forecaster.project.morning import run_and_save
 from forecaster.project.watching import keeping, topic_for, with_watch
-from forecaster.report.watch.sheet import morning_record, write_sheets
+from forecaster.report.records.morning import morning_record
+from forecaster.report.watch.sheet import write_sheets
 from forecaster.report.watch.tables import archive_rows
 
 

@@ -10,9 +10,9 @@ from forecaster.analysis.ranking import Search
 from forecaster.analysis.surface.results import Exploration
 from forecaster.api.arguments import take
 from forecaster.errors import ForecasterError
-from forecaster.report import track
-from forecaster.report.record import record as forecast_record
-from forecaster.report.surface.words import record as surface_record
+from forecaster.report.records.forecast import forecast_record
+from forecaster.report.records.study import backtest_record, search_record
+from forecaster.report.records.surface import surface_record
 
 
 def record(
@@ -30,5 +30,5 @@ def record(
     if isinstance(result, Forecast):
         return forecast_record(result, members, ribs_of(result.run) if fan else None)
     if isinstance(result, Search):
-        return track.search_record(result)
-    return track.backtest_record(result, take(Rule, {"edge": edge, "bid_offer": bid_offer}))
+        return search_record(result)
+    return backtest_record(result, take(Rule, {"edge": edge, "bid_offer": bid_offer}))

@@ -9,6 +9,7 @@ import click
 from forecaster.analysis.desk.ticket import Rule
 from forecaster.analysis.plans import Grid, Plan
 from forecaster.analysis.settings import Settings
+from forecaster.cli.progress import warn, workers_with_progress
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
 from forecaster.cli.work import settings_of
@@ -45,13 +46,13 @@ def backtest(
         check_target(out, read.originals())
 
     from forecaster.analysis.walk import walk
-    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report import track
     from forecaster.report.figures import Figures
+    from forecaster.report.records.study import backtest_record
 
     with workers_with_progress(threads) as workers:
         done = walk(series, settings, plan, workers, read.dataset.table)
-    found = track.backtest_record(done, rule)
+    found = backtest_record(done, rule)
     warn(found["warnings"])
     if as_json:
         click.echo(json.dumps(found))
@@ -81,8 +82,7 @@ def search(
     series, settings = read(), settings_of(read, settings, is_study=True)
 
     from forecaster.analysis.search import search as compare
-    from forecaster.cli.progress import warn, workers_with_progress
-    from forecaster.report.track import search_record
+    from forecaster.report.records.study import search_record
 
     with workers_with_progress(threads) as workers:
         done = compare(series, settings, grid, workers, read.dataset.table)

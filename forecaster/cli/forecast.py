@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from forecaster.analysis.settings import Settings
+from forecaster.cli.progress import warn, workers_with_progress
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, selection_options, threads_option
 from forecaster.cli.work import forecast_of, settings_of
@@ -40,17 +41,16 @@ def forecast(
     series, settings = read(), settings_of(read, settings)
 
     from forecaster.analysis.fan import fan
-    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.figures import Figures
     from forecaster.report.outlook import fan_table, odds_table
-    from forecaster.report.record import record
+    from forecaster.report.records.forecast import forecast_record
     from forecaster.report.words import expectation, subject
 
     with workers_with_progress(threads) as workers:
         result, notes = forecast_of(read, series, settings, clusters, keep, workers)
         done = result.run
         ribs = fan(done, workers) if with_fan else None
-        found = record(result, members, ribs, workers)
+        found = forecast_record(result, members, ribs, workers)
     warn([*found["warnings"], *notes])
     if as_json or members:
         click.echo(json.dumps(found))

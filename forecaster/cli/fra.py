@@ -30,7 +30,8 @@ def _rate(ctx: click.Context, option: click.Parameter, text: str | None) -> floa
 def fra(ticket: Ticket, strike: float | None, fixing: float | None, as_json: bool) -> None:
     """Date and value a forward rate agreement, an overnight index swap or a future."""
     from forecaster.analysis.desk.pricing import ticket_contract
-    from forecaster.report.ticket import settlement_record, title
+    from forecaster.report.records.desk import settlement_record
+    from forecaster.report.ticket import title
 
     contract = ticket_contract(ticket, date.today())
     found = settlement_record(contract, ticket, strike, fixing)

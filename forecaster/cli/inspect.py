@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from forecaster.cli.progress import warn
 from forecaster.cli.reading import Reader, reading_options
+from forecaster.cli.settings import json_option
 
 if TYPE_CHECKING:
     from forecaster.data.series import Series
@@ -17,7 +19,7 @@ GAPS = "Missing values are left out, never filled: a step is one observation."
 
 @click.command()
 @reading_options
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 def inspect(read: Reader, as_json: bool) -> None:
     """Show how FILE is read.
 
@@ -39,8 +41,7 @@ def inspect(read: Reader, as_json: bool) -> None:
         click.echo(json.dumps({"series": summaries, "warnings": warnings, "read_as": guesses}))
     else:
         _show(summaries, guesses)
-    for warning in warnings:
-        click.echo(f"Warning: {warning}", err=True)
+    warn(warnings)
 
 
 def _summary(series: "Series") -> dict[str, Any]:

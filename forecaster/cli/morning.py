@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from forecaster.cli.progress import warn, workers_with_progress
 from forecaster.cli.settings import json_option, threads_option
 from forecaster.report.cells import aligned
 
@@ -24,14 +25,14 @@ def morning(project: Path, out: Path | None, threads: int | None, as_json: bool)
 
     The exit status is 1 if a source, a row or a sheet failed, and 2 if nothing could be done.
     """
-    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.project.morning import run_and_save
+    from forecaster.report.records.morning import morning_record
     from forecaster.report.watch import sheet, tables
 
     with workers_with_progress(threads) as workers:
         done = run_and_save(project, workers)
         written = sheet.write_sheets(done, project, out, workers)
-    found, rows = sheet.morning_record(done, written), sheet.standings_of(done)
+    found, rows = morning_record(done, written), sheet.standings_of(done)
     warn(found["warnings"])
     for failure in found["failures"]:
         click.echo(f"Failed: {failure}", err=True)

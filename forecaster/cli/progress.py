@@ -1,16 +1,20 @@
-"""A progress bar on standard error."""
+"""What goes to standard error: a progress bar, and warnings."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
-from forecaster.analysis.workers import Workers
+if TYPE_CHECKING:
+    from forecaster.analysis.workers import Workers
 
 
 @contextmanager
-def workers_with_progress(threads: int | None) -> Iterator[Workers]:
+def workers_with_progress(threads: int | None) -> Iterator["Workers"]:
+    from forecaster.analysis.workers import Workers
+
     if not sys.stderr.isatty():
         yield Workers(threads)
         return

@@ -8,6 +8,7 @@ import click
 
 from forecaster.analysis.plans import Plan
 from forecaster.analysis.settings import Settings
+from forecaster.cli.progress import warn, workers_with_progress
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import options_for, selection_options, threads_option
 from forecaster.cli.work import forecast_of, settings_of
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
 @threads_option
 def report(read: Reader, settings: Settings, out: Path, **given: Any) -> None:
     """Write a report on a project, or on a data file with the options of forecast."""
-    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.content import Stationery
     from forecaster.report.pack import describe, pages_named
     from forecaster.report.pack.subject import Subject
@@ -70,9 +70,10 @@ def report(read: Reader, settings: Settings, out: Path, **given: Any) -> None:
             document = _with_backtest(document, workers)
         subject, stationery = Subject.of(document), Stationery(given["paper"], given["logo"])
         write(describe(subject, pages, stationery, workers), out, originals, workers)
-    lacking = ["There is no backtest for its page. Add --backtest."]
     warn([*document.table.warnings, *document.series.warnings, *warnings(subject.forecast.run)])
-    warn(notes + lacking * ("backtest" in pages and not document.record))
+    warn(notes)
+    if "backtest" in pages and not document.record:
+        warn(["There is no backtest for its page. Add --backtest."])
 
 
 def _document(read: Reader, settings: Settings) -> "Document":

@@ -13,6 +13,7 @@ from forecaster.analysis.settings import DECLARED as OF_FORECASTS
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.surface.pairings import check_effect
 from forecaster.analysis.surface.trial import DECLARED, Trial
+from forecaster.cli.progress import warn, workers_with_progress
 from forecaster.cli.reading import Reader, reading_options
 from forecaster.cli.settings import json_option, options_for, threads_option
 from forecaster.cli.work import settings_of
@@ -68,8 +69,8 @@ def surface(
 
     from forecaster.analysis.surface.explore import explore
     from forecaster.analysis.surface.task import task_for
-    from forecaster.cli.progress import warn, workers_with_progress
     from forecaster.report.cells import aligned
+    from forecaster.report.records.surface import surface_record
     from forecaster.report.saving import Originals, check_target, save
     from forecaster.report.surface import charts, words
 
@@ -89,7 +90,7 @@ def surface(
         save(out, picture, originals)
     warn(list(found.notes))
     if as_json or with_grid:
-        click.echo(json.dumps(words.record(found, ways, with_grid)))
+        click.echo(json.dumps(surface_record(found, ways, with_grid)))
         return
     sentences = (words.title(found), words.training(found), words.projection(found))
     click.echo("\n".join(textwrap.fill(each, 100) for each in sentences))

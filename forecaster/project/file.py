@@ -1,9 +1,7 @@
 """Opening and saving a project. A save is atomic, and never replaces what it has not seen."""
 
-import errno
 import hashlib
 import os
-import shutil
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,18 +10,13 @@ from typing import NamedTuple
 from forecaster.analysis.watch.archive import merged
 from forecaster.data.grid import printable
 from forecaster.errors import ForecasterError
+from forecaster.project.disk import advice, beside, real_path, write_atomically
 from forecaster.project.document import Document
 from forecaster.project.history import Stamp
 from forecaster.project.package import check_size, pack, unpack
 
 SUFFIX = ".forecaster"
 LOCK_SECONDS = 10
-ADVICE = {
-    errno.ENOSPC: "The disk is full. Make room, or save elsewhere.",
-    errno.EACCES: "The file or its folder is read-only, or in use. Save elsewhere.",
-    errno.EROFS: "The disk is read-only. Save elsewhere.",
-    errno.ENOENT: "Its folder is not there. Save elsewhere.",
-}
 
 
 class ChangedError(ForecasterError):
@@ -80,7 +73,7 @@ def write_project(
     try:
         content = pack(document, target.parent)
         target.parent.stat()  # the lock would make a missing folder
-        with FileLock(lock := _beside(target, "lock"), timeout=LOCK_SECONDS):
+        with FileLock(lock := beside(target, "lock"), timeout=LOCK_SECONDS):
             try:
                 if not overwrite:
                     _check_unchanged(target, stamp)
@@ -116,15 +109,6 @@ def _with_archive_of(document: Document, path: str | Path) -> tuple[Document, St
     return replace(document, archive=merged(document.archive, theirs.archive)), stamp
 
 
-def advice(error: OSError) -> str:
-    return ADVICE.get(error.errno or 0, f"{error.strerror}. Save elsewhere.")
-
-
-def real_path(path: str | Path) -> Path:
-    """Past any symbolic link, so that a save replaces the file and not the link."""
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - pathlib's can raise
-
-
 def stamp_now(path: Path, known: Stamp) -> Stamp | None:
     """None where there is no file. It is only read if its size or time has changed."""
     with suppress(FileNotFoundError):
@@ -133,38 +117,6 @@ def stamp_now(path: Path, known: Stamp) -> Stamp | None:
         if digest := _digest(path):
             return Stamp(digest, status)
     return None
-
-
-def write_atomically(target: Path, content: bytes, ending: str = "saving") -> os.stat_result:
-    """Under a lock the draft can have one `ending`, so that a killed save's is reused."""
-    draft = _beside(target, ending)
-    draft.unlink(missing_ok=True)
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                target.open("r+b").close()  # renaming would ignore that the file is read-only
-                with suppress(OSError):  # not every disk has groups and modes
-                    shutil.copymode(target, draft)
-                    if os.name == "posix":
-                        os.chown(draft, -1, target.stat().st_gid)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        status = draft.stat()
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
-    with suppress(OSError):  # the new name must survive a power cut; Windows cannot open a folder
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-    return status
-
-
-def _beside(target: Path, ending: str) -> Path:
-    return target.with_name(f".{target.name}.{ending}")
 
 
 def _summary(status: os.stat_result) -> tuple[int, ...]:

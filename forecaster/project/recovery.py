@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from zipfile import ZipFile
 
 from forecaster.errors import ForecasterError
+from forecaster.project.disk import write_atomically
 from forecaster.project.document import Document
-from forecaster.project.file import SUFFIX, open_project, write_atomically
+from forecaster.project.file import SUFFIX, open_project
 from forecaster.project.folders import private_folder
 from forecaster.project.history import Home, Stamp
 from forecaster.project.package import DAMAGE, header_of, pack

@@ -5,9 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
-from forecaster.analysis.kinds import Input
 from forecaster.analysis.origin import Moment
 from forecaster.data.series import IN_PERCENT, Series
 
@@ -71,15 +69,6 @@ def day(moment: Moment) -> str:
     if isinstance(moment, date):
         return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
     return f"observation {moment:,}"
-
-
-def plain(value: Any) -> Any:
-    """As JSON takes it."""
-    if isinstance(value, Input):
-        return str(value)
-    if isinstance(value, tuple):
-        return [plain(each) for each in value]
-    return value.isoformat() if isinstance(value, date) else value
 
 
 def on(moment: Moment) -> str:

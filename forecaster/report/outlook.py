@@ -8,12 +8,13 @@ from forecaster.analysis.rib import Rib, with_main
 from forecaster.report.figures import Figures, chance, day
 
 PERCENTS = (5, 25, 50, 75, 95)
+PERCENT_TITLES = tuple("Median" if each == 50 else f"{each} %" for each in PERCENTS)
 
 
 def fan_table(
     forecast: Forecast, ribs: Sequence[Rib], figures: Figures, as_text: bool = True
 ) -> Iterator[list[object]]:
-    yield ["Date", "", "Steps", *("Median" if each == 50 else f"{each} %" for each in PERCENTS)]
+    yield ["Date", "", "Steps", *PERCENT_TITLES]
     for rib in with_main(forecast, ribs):
         levels = [float(rib.quantiles[each - 1]) for each in PERCENTS]
         shown = map(figures.number, levels) if as_text else (figures.factor * x for x in levels)

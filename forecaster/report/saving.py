@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 
 from forecaster.data.recipe import Recipe
 from forecaster.errors import ForecasterError
-from forecaster.project.file import advice, is_project, real_path, write_atomically
+from forecaster.project.disk import advice, real_path, write_atomically
+from forecaster.project.file import is_project
 
 
 class Read(Protocol):

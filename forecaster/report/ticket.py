@@ -1,20 +1,16 @@
-"""A ticket, its strip and a rule's record, in words, as tables and as JSON."""
+"""A ticket and its strip, in words and as tables."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
-from typing import Any
 
 from forecaster.analysis.backtest import Backtest
 from forecaster.analysis.desk.contract import Contract
 from forecaster.analysis.desk.conventions import named_in
 from forecaster.analysis.desk.pricing import Pricing, is_other_tenor
 from forecaster.analysis.desk.strip import Rung
-from forecaster.analysis.desk.ticket import Ticket
-from forecaster.analysis.desk.valuation import Position, Valuation, check_quote
+from forecaster.analysis.desk.valuation import Position, Valuation
 from forecaster.analysis.forecast import Forecast
-from forecaster.errors import ForecasterError
 from forecaster.report import track
-from forecaster.report.figures import chance, day, plain
+from forecaster.report.figures import chance, day
 
 NONE = "\N{EN DASH}"
 PROFIT_HEADER = ["Fixing %", "Settlement", "Density"]
@@ -143,66 +139,15 @@ def strip_table(rungs: Iterable[Rung], as_text: bool = True) -> Iterator[list[ob
         return number if not as_text else NONE if number is None else format(number, form)
 
     for rung in rungs:
-        pricing, market, rate = rung.pricing, rung.market, rung.rate
-        fixing = pricing and pricing.contract.fixing_date
-        source = "implied" if pricing and pricing.is_implied else "data"
-        source = "" if market is None else source if rung.leg.quote is None else "typed"
-        apart = None if market is None or rate is None else 100 * (rate - market)
+        fixing = rung.pricing and rung.pricing.contract.fixing_date
         ends = rung.quantiles[::4] or (None, None)
         yield [
-            *(rung.leg.term, (day(fixing) if fixing else NONE) if as_text else fixing),
-            *(shown(market), source, shown(rate), shown(apart, "+z.1f"), *map(shown, ends)),
+            rung.leg.term,
+            (day(fixing) if fixing else NONE) if as_text else fixing,
+            shown(rung.market),
+            rung.source,
+            shown(rung.rate),
+            shown(rung.difference, "+z.1f"),
+            *map(shown, ends),
             rung.target,
         ]
-
-
-def contract_record(contract: Contract) -> dict[str, Any]:
-    days = ("trade_date", "fixing_date", "start_date", "end_date", "payment_date")
-    return {
-        "index": contract.convention.name,
-        "term": contract.term,
-        "instrument": contract.instrument,
-        **{name: plain(getattr(contract, name)) for name in days},
-        "days": contract.days,
-    }
-
-
-def settlement_record(
-    contract: Contract, ticket: Ticket, strike: float | None, fixing: float | None
-) -> dict[str, Any]:
-    """Without a forecast: the dates, and as much of the money as the given rates settle."""
-    found = contract_record(contract)
-    if strike is None and fixing is not None:
-        raise ForecasterError("A settlement needs the strike too.", "strike")
-    if strike is None:
-        return found
-    position = Position(contract, ticket.side, ticket.notional, contract.rate_of(strike))
-    found["basis_point_value"] = abs(position.basis_point(position.strike))
-    if fixing is None:
-        return found
-    if contract.instrument == "future":
-        if fixing > 50:
-            raise ForecasterError("Give a future's fixing as a rate, not as a price.", "fixing")
-        check_quote(position, fixing)
-    return found | {"settlement": position.settlement(fixing)}
-
-
-def valuation_record(
-    pricing: Pricing, valuation: Valuation, backtest: Backtest | None = None
-) -> dict[str, Any]:
-    position = valuation.position
-    numbers = {name: plain(each) for name, each in asdict(valuation).items() if name != "position"}
-    return {
-        **contract_record(pricing.contract),
-        "series": pricing.series.name,
-        "as_of": plain(pricing.as_of),
-        "side": position.side,
-        "notional": position.notional,
-        "strike": pricing.contract.rate_of(position.strike),
-        "forward": pricing.forward,
-        "forward_is_implied": pricing.forward is not None and pricing.is_implied,
-        "edge": valuation.edge,
-        **numbers,
-        "caveats": caveats(pricing, valuation, backtest),
-        "verdict": verdict(pricing, valuation),
-    }

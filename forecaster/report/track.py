@@ -1,15 +1,14 @@
 """A backtest or a model search in plain words, and as tables."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from forecaster.analysis.backtest import MODELS, Backtest
 from forecaster.analysis.desk.ticket import Rule
 from forecaster.analysis.desk.trades import Trades, trades_of
 from forecaster.analysis.ranking import Search
 from forecaster.analysis.scores import COVERAGES, NAMES
-from forecaster.report.figures import Figures, counted, day, plain
+from forecaster.report.figures import Figures, counted, day
 
 SIGNIFICANT = 0.05
 ENOUGH_FOR_GAINS, ENOUGH_FOR_RANGES = 10, 20  # independent outcomes
@@ -95,22 +94,6 @@ def rule_verdict(backtest: Backtest, rule: Rule) -> str:
     )
 
 
-def rule_record(backtest: Backtest, rule: Rule) -> dict[str, Any]:
-    """In basis points."""
-    trades = trades_of(backtest, rule)
-    return {
-        **asdict(rule),
-        "hypothetical": trades.is_hypothetical,
-        "trades": trades.count,
-        "hit_rate": trades.hit_rate,
-        "result": trades.total,
-        "p": trades.p,
-        "drawdown": trades.drawdown,
-        "cumulative": trades.cumulative.tolist(),
-        "verdict": rule_verdict(backtest, rule),
-    }
-
-
 def _against(backtest: Backtest, rival: str, question: str) -> Judgement:
     gain, p = backtest.scores[rival].gain, backtest.scores[rival].gain_p
     if backtest.independent < ENOUGH_FOR_GAINS:
@@ -175,21 +158,6 @@ def origin_table(backtest: Backtest) -> Iterator[list[object]]:
         yield [step.origin.as_of, due, actual, *step.quantiles["kept"].tolist()]
 
 
-def backtest_record(backtest: Backtest, rule: Rule | None = None) -> dict[str, Any]:
-    return {
-        "series": backtest.series.name,
-        "origins": len(backtest.scored),
-        "first_origin": plain(backtest.scored[0].origin.as_of),
-        "last_origin": plain(backtest.scored[-1].origin.as_of),
-        "every": backtest.positions.step,
-        "independent_outcomes": backtest.independent,
-        "verdict": [each._asdict() for each in judgements(backtest)],
-        "scores": {model: asdict(each) for model, each in backtest.scores.items()},
-        "warnings": [*backtest.series.warnings, *caveats(backtest)],
-        **({"rule": rule_record(backtest, rule or Rule())} if backtest.has_market else {}),
-    }
-
-
 def search_verdict(search: Search) -> str:
     assert search.final
     (winner, ratio), final = search.ranking[0], _against(search.final, "no_change", "")
@@ -200,14 +168,3 @@ def search_verdict(search: Search) -> str:
         f"{1 - search.final.scores['no_change'].gain:.3f}. Did it beat no change there? "
         f"{final.answer.capitalize()} ({final.detail})."
     ) + "".join(f" {each.question}: {each.answer}." for each in against_market(search.final))
-
-
-def search_record(search: Search) -> dict[str, Any]:
-    assert search.final
-    return {
-        "ranking": [{**each._asdict(), "ratio": ratio} for each, ratio in search.ranking],
-        "unfitted": [each._asdict() for each, ratio in search.ratios.items() if ratio is None],
-        "origins": len(search.positions),
-        "final": backtest_record(search.final),
-        "verdict": search_verdict(search),
-    }

@@ -352,7 +352,7 @@ def test_a_long_future_gains_from_lower_rates_and_the_strip_goes_on():
     )
     assert (future["chance_of_profit"], future["basis_point_value"]) == (0, pytest.approx(2500))
     found = forecaster.strip(rates, strip="0x3=3, H20, 48x51, IMM1=96", **given)
-    assert found["Market"].dropna().tolist() == [3, 4]
-    assert found["Model"].notna().tolist() == [True, False, False, True]
-    assert found["Problem"].astype(bool).tolist() == [False, True, True, False]
-    assert found["Model"]["IMM1"] == future["rate"]
+    assert found["market"].dropna().tolist() == [3, 4]
+    assert found["rate"].notna().tolist() == [True, False, False, True]
+    assert found["problem"].astype(bool).tolist() == [False, True, True, False]
+    assert found["rate"]["IMM1"] == future["rate"]

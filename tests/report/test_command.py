@@ -13,8 +13,8 @@ from forecaster.errors import ForecasterError
 from forecaster.project.file import save_project
 from forecaster.report.pack.front import sentence
 from forecaster.report.pack.subject import Subject
+from forecaster.report.records.study import backtest_record
 from forecaster.report.saving import save
-from forecaster.report.track import backtest_record
 from tests.report.reading import AWKWARD, SMALL, command, document_of, text_of
 
 OPTIONS = [word for name, value in SMALL.items() for word in (f"--{name}", value)]

@@ -31,6 +31,22 @@ class Rung:
             return self.pricing.forward if self.pricing else None
         return self.pricing.contract.rate_of(self.leg.quote)
 
+    @property
+    def source(self) -> str:
+        """Of the market's rate, if there is one."""
+        if self.market is None:
+            return ""
+        if self.leg.quote is not None:
+            return "typed"
+        return "implied" if self.pricing and self.pricing.is_implied else "data"
+
+    @property
+    def difference(self) -> float | None:
+        """The model less the market, in basis points."""
+        if self.market is None or self.rate is None:
+            return None
+        return 100 * (self.rate - self.market)
+
 
 def strip(
     ticket: Ticket,

@@ -17,9 +17,9 @@ from forecaster.analysis.settings import Settings
 from forecaster.data.dataset import Dataset
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.report.content import Command
-from forecaster.report.figures import plain
 from forecaster.report.pack.provenance import public_recipe
 from forecaster.report.recipe_text import recipe_text
+from forecaster.report.records.plain import plain
 
 LINE = 108  # letters
 Words = list[str]  # an option with its values

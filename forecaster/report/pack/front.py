@@ -8,7 +8,7 @@ from forecaster.analysis.readings import step_odds
 from forecaster.report import track
 from forecaster.report.content import Block, Chart, Number, Row, Section, Table, Text
 from forecaster.report.figures import chance, on
-from forecaster.report.outlook import PERCENTS
+from forecaster.report.outlook import PERCENT_TITLES, PERCENTS
 from forecaster.report.pack import audit, charts
 from forecaster.report.pack.provenance import reading_notes
 from forecaster.report.pack.subject import Subject
@@ -72,7 +72,7 @@ def _overruling(subject: Subject) -> Text:
 
 def quantile_table(subject: Subject) -> Table:
     figures, origin = subject.figures, subject.forecast.run.origin
-    header = ["", *("Median" if each == 50 else f"{each} %" for each in PERCENTS), "St. dev."]
+    header = ["", *PERCENT_TITLES, "St. dev."]
     rows: list[list[object]] = [list(header)]
     for kind, title in KINDS.items():
         decimals = figures.decimals + (kind == "model")

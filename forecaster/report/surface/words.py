@@ -1,7 +1,6 @@
-"""What an exploration shows, in sentences, tables and JSON."""
+"""What an exploration shows, in sentences and tables."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from forecaster.analysis.selection import STUCK_MARGIN
@@ -15,7 +14,7 @@ from forecaster.analysis.surface.results import (
 )
 from forecaster.analysis.surface.trial import DECLARED, PROJECTIONS, TRAINERS
 from forecaster.report.cells import Cells
-from forecaster.report.figures import counted, plain
+from forecaster.report.figures import counted
 
 COMPONENTS = 5  # in a table
 FAITHFUL = 0.7  # below this share of the variance, a plane hides too much to be trusted
@@ -170,27 +169,3 @@ def shortcut_table(ways: list[Shortcut], in_full: bool = False) -> Cells:
 def jumps(ways: list[Shortcut]) -> str:
     first, second = (f"from {before:.3g} to {after:.3g}" for before, after in ways[1].moves)
     return f"The first jump took the error {first}, and the second {second}."
-
-
-def record(found: Exploration, ways: list[Shortcut] | None, with_grid: bool) -> dict[str, Any]:
-    path, plane, relief = found.path, found.projection, found.relief
-    settings = {name: plain(value) for name, value in asdict(found.trial).items()}
-    grid = {"x": relief.x.tolist(), "y": relief.y.tolist(), "errors": relief.heights.tolist()}
-    return {
-        "data": found.name,
-        "rows": found.rows,
-        "settings": settings | {"network": DECLARED["network"].kind.write(found.trial.network)},
-        "errors": path.errors.tolist(),
-        "trajectory": path.weights.tolist(),
-        "evaluations": path.evaluations.astype(int).tolist(),
-        "accuracy": found.accuracy,
-        "pca_epochs": plane.fitted,
-        "explained_variance": plane.shares.tolist(),
-        "captured": float(plane.captured),
-        "origin": plane.origin.tolist(),
-        "axes": plane.axes.tolist(),
-        "places": plane.places.tolist(),
-        "warnings": list(found.notes),
-        **({"surface": grid} if with_grid else {}),
-        **({} if ways is None else {"shortcuts": shortcut_rows(ways)}),
-    }

@@ -1,1 +1,1 @@
-"""The watchlist and its archive, as tables, as a desk sheet and as JSON."""
+"""The watchlist and its archive, in words, as tables and as a desk sheet."""

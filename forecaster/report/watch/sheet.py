@@ -1,20 +1,16 @@
-"""What a morning run has to show: the desk sheet, and the same as JSON."""
+"""The desk sheet: what a morning run has to show."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from forecaster.analysis.watch.archive import PERCENTS, Entry
-from forecaster.analysis.watch.scoring import track_record
 from forecaster.analysis.watch.standing import Standing, standings
 from forecaster.analysis.workers import Workers
 from forecaster.errors import ForecasterError
-from forecaster.project.file import advice
+from forecaster.project.disk import advice
 from forecaster.project.morning import Morning
 from forecaster.report.content import Block, Report, Section, Stationery, Table, Text
-from forecaster.report.figures import counted, day, plain
+from forecaster.report.figures import counted, day
 from forecaster.report.saving import Originals
 from forecaster.report.watch import tables, words
 from forecaster.report.writers import write
@@ -113,42 +109,3 @@ def write_sheets(morning: Morning, project: Path, folder: Path | None, workers: 
         except ForecasterError as error:
             done.problems.append(str(error))
     return done
-
-
-def morning_record(morning: Morning, written: Written) -> dict[str, Any]:
-    return {
-        "time": morning.time.isoformat(timespec="seconds"),
-        "failures": [*failures(morning), *written.problems],
-        "warnings": list(morning.notes),
-        "changes": [str(each) for each in morning.refreshed.changes],
-        "sheets": [str(each) for each in written.paths],
-        "rows": [_row_record(each) for each in standings_of(morning)],
-    }
-
-
-def _row_record(standing: Standing) -> dict[str, Any]:
-    topic, edge = standing.watch.topic, standing.edge
-    record = track_record(standing.ledger) if standing.ledger else None
-    return {
-        "series": topic.series,
-        "term": words.term(topic),
-        "model": words.model(topic),
-        "flags": standing.flags,
-        "reasons": words.reasons(standing),
-        "forecast": _entry_record(standing.entry) if standing.entry else None,
-        "change": standing.change,
-        "edge": edge._asdict() if edge else None,
-        "track_record": asdict(record) if record else None,
-    }
-
-
-def _entry_record(entry: Entry) -> dict[str, Any]:
-    named = {
-        name: plain(getattr(entry, name)) for name in ("as_of", "fitted", "last_value", "mean")
-    }
-    return {
-        **named,
-        "target_date": plain(entry.target_date),
-        "forward": None if math.isnan(entry.forward) else entry.forward,
-        **{f"q{at:02d}": each for at, each in zip(PERCENTS, entry.quantiles, strict=True)},
-    }

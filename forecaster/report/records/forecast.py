@@ -1,4 +1,4 @@
-"""A forecast as plain data, for JSON. Values are in the series' own units."""
+"""A forecast. Values are in the series' own units."""
 
 from dataclasses import asdict
 from typing import Any
@@ -10,23 +10,22 @@ from forecaster.analysis.readings import influences, step_odds
 from forecaster.analysis.rib import Rib, with_main
 from forecaster.analysis.run import optima
 from forecaster.analysis.scores import LEVELS, NAMES
-from forecaster.analysis.settings import DECLARED
 from forecaster.analysis.workers import Workers
 from forecaster.model.network import Floats
-from forecaster.report.figures import Figures, plain
-from forecaster.report.ticket import contract_record
+from forecaster.report.figures import Figures
+from forecaster.report.records.desk import contract_record
+from forecaster.report.records.plain import plain, settings_record
 from forecaster.report.words import verdict, warnings
 
 
-def record(
+def forecast_record(
     forecast: Forecast,
     members: bool = False,
     ribs: list[Rib] | None = None,
     workers: Workers | None = None,
 ) -> dict[str, Any]:
     """With `members`, it also holds what is needed to reproduce the run elsewhere."""
-    run, used = forecast.run, forecast.run.settings_used
-    settings = {name: plain(getattr(used, name)) for name in DECLARED}
+    run = forecast.run
     bars = optima(run, [cluster.representative for cluster in forecast.clusters], workers)
     return {
         "series": run.series.name,
@@ -37,7 +36,7 @@ def record(
         "last_value": run.last_value,
         **_market(forecast),
         "rows": len(run.fits.training.rows.target),
-        "settings": settings | {"network": DECLARED["network"].kind.write(used.network)},
+        "settings": settings_record(run.settings_used),
         "warnings": [*run.series.warnings, *warnings(run)],
         "selection": "manual" if forecast.selection.is_manual else "automatic",
         "verdict": verdict(forecast, Figures.as_in_file(run.outcome.standard_deviation)),
@@ -110,12 +109,8 @@ def _density(density: Density) -> dict[str, Any]:
 
 def _members(forecast: Forecast) -> dict[str, Any]:
     run = forecast.run
-    training, members, labels, stuck = (
-        run.fits.training,
-        run.members,
-        forecast.labels,
-        run.members.stuck,
-    )
+    training, members = run.fits.training, run.members
+    labels, stuck = forecast.labels, members.stuck
     network, rows = training.network, training.rows
     return {
         "members": [

@@ -1,0 +1,1 @@
+"""Results as plain data, for `--json` and Python. Scripts rely on every name in here."""

@@ -1,0 +1,82 @@
+"""Contracts, tickets and the strip. Rates are in percent."""
+
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Any
+
+from forecaster.analysis.backtest import Backtest
+from forecaster.analysis.desk.contract import Contract
+from forecaster.analysis.desk.pricing import Pricing
+from forecaster.analysis.desk.strip import PERCENTS, Rung
+from forecaster.analysis.desk.ticket import Ticket
+from forecaster.analysis.desk.valuation import Position, Valuation, check_quote
+from forecaster.errors import ForecasterError
+from forecaster.report.records.plain import plain
+from forecaster.report.ticket import caveats, verdict
+
+
+def contract_record(contract: Contract) -> dict[str, Any]:
+    days = ("trade_date", "fixing_date", "start_date", "end_date", "payment_date")
+    return {
+        "index": contract.convention.name,
+        "term": contract.term,
+        "instrument": contract.instrument,
+        **{name: plain(getattr(contract, name)) for name in days},
+        "days": contract.days,
+    }
+
+
+def settlement_record(
+    contract: Contract, ticket: Ticket, strike: float | None, fixing: float | None
+) -> dict[str, Any]:
+    """Without a forecast: the dates, and as much of the money as the given rates settle."""
+    found = contract_record(contract)
+    if strike is None and fixing is not None:
+        raise ForecasterError("A settlement needs the strike too.", "strike")
+    if strike is None:
+        return found
+    position = Position(contract, ticket.side, ticket.notional, contract.rate_of(strike))
+    found["basis_point_value"] = abs(position.basis_point(position.strike))
+    if fixing is None:
+        return found
+    if contract.instrument == "future":
+        if fixing > 50:
+            raise ForecasterError("Give a future's fixing as a rate, not as a price.", "fixing")
+        check_quote(position, fixing)
+    return found | {"settlement": position.settlement(fixing)}
+
+
+def valuation_record(
+    pricing: Pricing, valuation: Valuation, backtest: Backtest | None = None
+) -> dict[str, Any]:
+    position = valuation.position
+    numbers = {name: plain(each) for name, each in asdict(valuation).items() if name != "position"}
+    return {
+        **contract_record(pricing.contract),
+        "series": pricing.series.name,
+        "as_of": plain(pricing.as_of),
+        "side": position.side,
+        "notional": position.notional,
+        "strike": pricing.contract.rate_of(position.strike),
+        "forward": pricing.forward,
+        "forward_is_implied": pricing.forward is not None and pricing.is_implied,
+        "edge": valuation.edge,
+        **numbers,
+        "caveats": caveats(pricing, valuation, backtest),
+        "verdict": verdict(pricing, valuation),
+    }
+
+
+def rung_record(rung: Rung) -> dict[str, Any]:
+    quantiles = zip_longest(PERCENTS, rung.quantiles)
+    return {
+        "term": rung.leg.term,
+        "fixing_date": rung.pricing and rung.pricing.contract.fixing_date,
+        "market": rung.market,
+        "source": rung.source,
+        "rate": rung.rate,
+        "difference": rung.difference,
+        **{f"q{percent:02d}": each for percent, each in quantiles},
+        "target": rung.target,
+        "problem": rung.problem,
+    }

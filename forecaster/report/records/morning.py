@@ -1,0 +1,52 @@
+"""A morning run."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from forecaster.analysis.watch.archive import PERCENTS, Entry
+from forecaster.analysis.watch.scoring import track_record
+from forecaster.analysis.watch.standing import Standing
+from forecaster.project.morning import Morning
+from forecaster.report.records.plain import plain
+from forecaster.report.watch import words
+from forecaster.report.watch.sheet import Written, failures, standings_of
+
+
+def morning_record(morning: Morning, written: Written) -> dict[str, Any]:
+    return {
+        "time": morning.time.isoformat(timespec="seconds"),
+        "failures": [*failures(morning), *written.problems],
+        "warnings": list(morning.notes),
+        "changes": [str(each) for each in morning.refreshed.changes],
+        "sheets": [str(each) for each in written.paths],
+        "rows": [_row_record(each) for each in standings_of(morning)],
+    }
+
+
+def _row_record(standing: Standing) -> dict[str, Any]:
+    topic, edge = standing.watch.topic, standing.edge
+    record = track_record(standing.ledger) if standing.ledger else None
+    return {
+        "series": topic.series,
+        "term": words.term(topic),
+        "model": words.model(topic),
+        "flags": standing.flags,
+        "reasons": words.reasons(standing),
+        "forecast": _entry_record(standing.entry) if standing.entry else None,
+        "change": standing.change,
+        "edge": edge._asdict() if edge else None,
+        "track_record": asdict(record) if record else None,
+    }
+
+
+def _entry_record(entry: Entry) -> dict[str, Any]:
+    named = {
+        name: plain(getattr(entry, name)) for name in ("as_of", "fitted", "last_value", "mean")
+    }
+    return {
+        **named,
+        "target_date": plain(entry.target_date),
+        "forward": None if math.isnan(entry.forward) else entry.forward,
+        **{f"q{at:02d}": each for at, each in zip(PERCENTS, entry.quantiles, strict=True)},
+    }
