@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data.grid import Grid, Positions
-from forecaster.data.numbers import read_numbers
-from forecaster.data.reader import grids_of
+from forecaster.data.reading.numbers import read_numbers
+from forecaster.data.reading.reader import grids_of
 from forecaster.data.recipe import Source
 from forecaster.data.sources import fetch, title_of
 from forecaster.data.spelling import Kind

@@ -7,7 +7,7 @@ import numpy as np
 
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
-from forecaster.data.headers import distinct_names
+from forecaster.data.reading.headers import distinct_names
 from forecaster.data.recipe import Edit, Rescale, Sampling, read_day
 from forecaster.data.series import IN_PERCENT, Dates, Series, folded
 from forecaster.data.units import reconsidered, without_doubts

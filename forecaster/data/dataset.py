@@ -7,7 +7,7 @@ from typing import cast
 
 from forecaster.data import combine
 from forecaster.data.choices import SourceError
-from forecaster.data.reader import Reading, read
+from forecaster.data.reading.reader import Reading, read
 from forecaster.data.recipe import Recipe, Source, Spread
 from forecaster.data.series import Series, Table, Unit
 from forecaster.data.sources import fetch, stem_of, title_of

@@ -6,8 +6,8 @@ from datetime import date
 import numpy as np
 
 from forecaster.data.choices import Choices, Question
-from forecaster.data.dates import read_dates
-from forecaster.data.reader import grids_of
+from forecaster.data.reading.dates import read_dates
+from forecaster.data.reading.reader import grids_of
 from forecaster.data.recipe import Source
 from forecaster.data.sources import fetch
 from forecaster.data.spelling import Kind

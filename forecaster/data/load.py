@@ -11,8 +11,8 @@ import numpy as np
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
 from forecaster.data.dataset import open_dataset
-from forecaster.data.dates import read_dates
 from forecaster.data.grid import grid_of, printable
+from forecaster.data.reading.dates import read_dates
 from forecaster.data.recipe import Recipe, Source
 from forecaster.data.series import Dates, Series, Table
 from forecaster.data.spelling import Kind

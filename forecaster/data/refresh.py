@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from forecaster.data.dataset import Dataset, build, contents_of, fetched
-from forecaster.data.reader import Reading
+from forecaster.data.reading.reader import Reading
 from forecaster.data.recipe import Sampling, Source
 from forecaster.data.series import Series
 from forecaster.data.sources import title_of

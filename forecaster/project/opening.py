@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from forecaster.data.choices import Choices, SourceError
 from forecaster.data.dataset import Dataset, build, contents_of
 from forecaster.data.grid import Grid
-from forecaster.data.reader import grids_of
+from forecaster.data.reading.reader import grids_of
 from forecaster.data.recipe import Recipe
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document

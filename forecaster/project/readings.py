@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forecaster.data.choices import Choices
-from forecaster.data.layout import Layout
-from forecaster.data.reader import Reading, read
+from forecaster.data.reading.layout import Layout
+from forecaster.data.reading.reader import Reading, read
+from forecaster.data.reading.text import split_text
 from forecaster.data.recipe import Source
 from forecaster.data.series import Table
 from forecaster.data.sources import stem_of
-from forecaster.data.text import split_text
 from forecaster.errors import ForecasterError
 
 READ_OTHERWISE = "This version reads the source otherwise.\nThe saved values are used.\n"

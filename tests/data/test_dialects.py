@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from forecaster.data.choices import Choices
 from forecaster.data.findings import findings_of
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 from forecaster.errors import ForecasterError
 
 SPELLINGS = [

@@ -8,7 +8,7 @@ import pytest
 
 from forecaster.data.choices import Choices, Question
 from forecaster.data.load import load
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 from forecaster.errors import ForecasterError
 
 PUBLISHED = Path(__file__).parents[3] / "shared/data/files"

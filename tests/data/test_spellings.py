@@ -3,7 +3,7 @@
 import pytest
 
 from forecaster.data.choices import Choices
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 
 DAYS = [f"2023-03-{day}" for day in range(13, 20)]
 

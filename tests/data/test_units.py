@@ -10,7 +10,7 @@ import pytest
 from forecaster.data.choices import Choices
 from forecaster.data.dataset import open_dataset
 from forecaster.data.findings import findings_of
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 from forecaster.data.recipe import Edit, Recipe, Source
 from forecaster.data.refresh import refresh
 from forecaster.project import corrections

@@ -11,7 +11,7 @@ from odf.text import P
 
 from forecaster.data import limits
 from forecaster.data.choices import Choices
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 from forecaster.errors import ForecasterError
 
 NOTES = [["About this file"], ["Version", 2], ["Made on", date(2023, 4, 1)]]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forecaster.data import vocabulary
-from forecaster.data.coded import heading_of
 from forecaster.data.grid import Grid
-from forecaster.data.layout import TOP, Layout
+from forecaster.data.reading.coded import heading_of
+from forecaster.data.reading.layout import TOP, Layout
 from forecaster.data.series import folded
 from forecaster.data.spelling import Kind
 from forecaster.data.units import is_unit

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
-from forecaster.data.dates import NAT, Whole, dates_from, in_order
 from forecaster.data.grid import Grid, Positions
-from forecaster.data.numbers import scan_numbers
+from forecaster.data.reading.dates import NAT, Whole, dates_from, in_order
+from forecaster.data.reading.numbers import scan_numbers
 from forecaster.data.series import Dates
 from forecaster.data.spelling import MONTHS, Kind, word_of
 

@@ -6,14 +6,21 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from forecaster.data import limits, longform, vocabulary
+from forecaster.data import limits, vocabulary
 from forecaster.data.choices import Choices
 from forecaster.data.cleaning import Values, clean
-from forecaster.data.dates import DateColumn
 from forecaster.data.grid import Grid, Positions
-from forecaster.data.headers import Header, captions, distinct_names, name_in_row, read_headers
-from forecaster.data.layout import Layout
-from forecaster.data.numbers import Numbers
+from forecaster.data.reading import longform
+from forecaster.data.reading.dates import DateColumn
+from forecaster.data.reading.headers import (
+    Header,
+    captions,
+    distinct_names,
+    name_in_row,
+    read_headers,
+)
+from forecaster.data.reading.layout import Layout
+from forecaster.data.reading.numbers import Numbers
 from forecaster.data.series import Series, Unit
 from forecaster.data.spelling import MONTHS, Kind, word_of
 from forecaster.data.units import (

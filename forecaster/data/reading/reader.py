@@ -5,22 +5,20 @@ from datetime import date
 
 import numpy as np
 
-from forecaster.data import limits, longform, omissions
+from forecaster.data import limits
 from forecaster.data.choices import Choices, Question
-from forecaster.data.dates import DateColumn, in_order, read_dates
-from forecaster.data.extract import Cells, extract
-from forecaster.data.formats import shows_percent
 from forecaster.data.grid import Grid, printable
-from forecaster.data.headers import (
-    header_rows,
-    order_hint,
-)
-from forecaster.data.layout import EMPTY, Layout, find_layout
-from forecaster.data.numbers import Numbers, read_numbers
+from forecaster.data.reading import longform, omissions
+from forecaster.data.reading.dates import DateColumn, in_order, read_dates
+from forecaster.data.reading.extract import Cells, extract
+from forecaster.data.reading.formats import shows_percent
+from forecaster.data.reading.headers import header_rows, order_hint
+from forecaster.data.reading.layout import EMPTY, Layout, find_layout
+from forecaster.data.reading.numbers import Numbers, read_numbers
+from forecaster.data.reading.text import read_text, split_text
+from forecaster.data.reading.workbook import COMPOUND, ZIP, read_workbook
 from forecaster.data.series import Series, Table
 from forecaster.data.spelling import Kind
-from forecaster.data.text import read_text, split_text
-from forecaster.data.workbook import COMPOUND, ZIP, read_workbook
 from forecaster.errors import ForecasterError
 
 OTHER_FORMATS = {

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
-from forecaster.data.carried import with_carried_dates
 from forecaster.data.choices import Choices
-from forecaster.data.coded import Decoded, decode_dates, heading_of
 from forecaster.data.grid import Grid, Positions
 from forecaster.data.limits import check_series
+from forecaster.data.reading.carried import with_carried_dates
+from forecaster.data.reading.coded import Decoded, decode_dates, heading_of
 from forecaster.data.series import folded
 from forecaster.data.spelling import Kind
 from forecaster.errors import ForecasterError

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
-from forecaster.data.coded import heading_of
 from forecaster.data.grid import Grid, Positions
-from forecaster.data.layout import Layout, columns_named
+from forecaster.data.reading.coded import heading_of
+from forecaster.data.reading.layout import Layout, columns_named
 from forecaster.data.series import Dates, folded
 from forecaster.data.spelling import Kind
 

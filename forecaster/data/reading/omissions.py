@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from forecaster.data import vocabulary
-from forecaster.data.coded import heading_of
-from forecaster.data.dates import DateColumn, read_dates
 from forecaster.data.grid import Grid
-from forecaster.data.layout import Layout
+from forecaster.data.reading.coded import heading_of
+from forecaster.data.reading.dates import DateColumn, read_dates
+from forecaster.data.reading.layout import Layout
 from forecaster.data.spelling import Kind
 from forecaster.errors import ForecasterError
 
@@ -51,10 +51,6 @@ def worded_columns(grid: Grid, layout: Layout) -> Iterator[str]:
 
 def _called(grid: Grid, layout: Layout, column: int) -> str:
     heading = heading_of(grid, layout.rows[0], column)[:40]
-    return (
-        f'"{heading}"'
-        if heading
-        else f"line {column + 1}"
-        if layout.across
-        else f"column {column + 1}"
-    )
+    if heading:
+        return f'"{heading}"'
+    return f"{'line' if layout.across else 'column'} {column + 1}"

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.data import vocabulary
-from forecaster.data.coded import heading_of
 from forecaster.data.grid import Grid, Positions
+from forecaster.data.reading.coded import heading_of
 from forecaster.data.spelling import Kind
 
 WIDEST = 20  # columns that are examined

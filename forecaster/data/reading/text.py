@@ -9,10 +9,10 @@ from itertools import islice
 
 import charset_normalizer
 
-from forecaster.data.aligned import split_aligned
 from forecaster.data.choices import SEPARATORS, Choices
 from forecaster.data.grid import Grid, grid_in_batches, grid_of
 from forecaster.data.limits import check_cells
+from forecaster.data.reading.aligned import split_aligned
 from forecaster.data.spelling import NINES, Kind, kind_of, plain
 from forecaster.errors import ForecasterError
 
