@@ -25,10 +25,8 @@ def step_odds(forecast: Forecast) -> list[Bucket]:
     is_stepped_rate = run.fits.training.rows.steps and run.series.unit in IN_PERCENT
     if not is_stepped_rate or not forecast.has_density:
         return []
-    size, moves = (
-        BUCKET / IN_PERCENT[run.series.unit],
-        np.abs(np.diff(run.series.values[run.fitted])),
-    )
+    size = BUCKET / IN_PERCENT[run.series.unit]
+    moves = np.abs(np.diff(run.series.values[run.fitted]))
     if np.median(moves[moves > 0]) < 0.35 * size:
         return []
     outcome = forecast.outcome.kept

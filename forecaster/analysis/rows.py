@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
+from forecaster.analysis.columns import Column, lagged_columns, other_columns, usual_spreads_of
 from forecaster.analysis.desk.pairs import pairs_of
 from forecaster.analysis.inputs import Companion, companion, events_ahead, listed_observations
 from forecaster.analysis.lags import input_count, lags_of
@@ -15,21 +15,15 @@ from forecaster.analysis.targets import paired_targets, plain_targets
 from forecaster.analysis.volatility import Steps, signs_of_unrest, steps_of, volatility_of
 from forecaster.data.series import Series, Table
 from forecaster.errors import ForecasterError
-from forecaster.model.network import Floats, Indices, Network
+from forecaster.model.network import Floats, Network
 
 FEWEST_ROWS = 20
 MOST_WEIGHTS = 3000
 MOST_CELLS = 10_000_000  # rows x inputs
-SPREAD_WEIGHT = 1.8  # a spread stands for the market's view, so decay bears less on it
 
 
 class StandstillError(ForecasterError):
     """The series does not move over the rows that would be fitted."""
-
-
-class Column(NamedTuple):
-    source: str  # a series' name, or "Events"
-    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,16 +93,7 @@ def lagged_rows(
     """Networks that were fitted earlier bring their own `usual_spreads`."""
     settings, horizon = settings.with_preset_values(), origin.horizon
     others = [companion(series, origin, table, *each) for each in settings.inputs]
-    known = min([origin.position + 1, *(len(each.values) for each in others)])
-    count = min(known, settings.window)
-    # Before the list of events begins, a count of none would be untrue. The window starts with the
-    # list, or if that would halve it, the events are not counted.
-    listed = listed_observations(series, origin, settings.events) if settings.count_events else 0
-    if counts_events := 2 * listed >= count:
-        known, count = min(known, listed), min(count, listed)
-    # A window in which the series stands still has nothing to teach, so it reaches further back.
-    while count < known and _stands_still(series, origin, count, lags_of(settings, count)[-1]):
-        count = min(known, 2 * count)
+    count, counts_events = _window(series, origin, settings, others)
     first, as_changes = origin.position + 1 - count, settings.lagged == "changes"
     values, lags = series.values[first : origin.position + 1], lags_of(settings, count)
     if as_changes and not lags[0]:
@@ -123,28 +108,18 @@ def lagged_rows(
     if pairs:
         horizon = int(np.max(aim.due - times[:-1], initial=horizon))
         _check_pairs(len(later), horizon, network_of(settings))
-    if _stands_still(series, origin, count, reach):
-        raise StandstillError(
-            f"{series.name} is constant over the rows that would be fitted, so there is nothing to "
-            "learn. Choose another series, or an as-of date by which it has moved.",
-            "column",
-        )
-    if not 1e-30 < np.abs(values).max() < 1e30:
-        raise ForecasterError(
-            f"The values of {series.name} are too extreme. Rescale them.", "column"
-        )
+    _check_values(series, origin, count, reach)
+
     now, volatility = aim.unchanged, volatility_of(values)[times]
     forward = None if not pairs or pairs.forward is None else pairs.forward[times]
 
-    # Each column with its centre and weight. Changes are not centred, so that weight decay shrinks
-    # the forecast towards no change.
     own = series.name if forward is None else "Past gaps"
-    found = _lagged(own, aim.past, times, lags, volatility if as_changes else None)
+    found = lagged_columns(own, aim.past, times, lags, volatility if as_changes else None)
     if usual_spreads is None:
-        usual_spreads = _usual_spreads(others, values)
+        usual_spreads = usual_spreads_of(others, values)
     for other in others:
         scale, usual = volatility if as_changes else None, usual_spreads.get(other.name)
-        found += _other_columns(other, values, times, lags, scale, usual)
+        found += other_columns(other, values, times, lags, scale, usual)
     ahead = np.zeros(len(times))
     if counts_events:
         ahead = events_ahead(series, origin, first + times, first + aim.due, settings.events)
@@ -189,52 +164,21 @@ def lagged_rows(
     )
 
 
-Raw = tuple[Column, Floats, float, float]
-
-
-def _lagged(
-    name: str, values: Floats, times: Indices, lags: tuple[int, ...], volatility: Floats | None
-) -> list[Raw]:
-    """Levels, or with a volatility the changes since each lag."""
-    pasts = {Column(name, f"lag {lag}"): values[times - lag] for lag in lags}
-    if volatility is None:
-        return [(column, past, past[:-1].mean(), 1.0) for column, past in pasts.items()]
-    return [
-        (column, (values[times] - past) / volatility, 0.0, 1.0) for column, past in pasts.items()
-    ]
-
-
-def _usual_spreads(others: list[Companion], own: Floats) -> dict[str, float]:
-    """The median spread over the series, of each input that keeps close to it."""
-    windows = {other.name: other.values[-len(own) :] for other in others}
-    return {
-        name: float(np.median(values - own))
-        for name, values in windows.items()
-        if (values - own).std() < 1.5 * min(values.std(), own.std())
-    }
-
-
-def _other_columns(
-    other: Companion,
-    own: Floats,
-    times: Indices,
-    usual: tuple[int, ...],
-    volatility: Floats | None,
-    usual_spread: float | None,
-) -> list[Raw]:
-    """Among changes, lag 0 is its level, or its spread over the series if it keeps close."""
-    values = other.values[-len(own) :]
-    if volatility is None:
-        return _lagged(other.name, values, times, other.lags or usual, None)
-    lags = other.lags or (0, *usual)
-    moved = tuple(lag for lag in lags if lag)
-    changes = _lagged(other.name, values, times, moved, volatility_of(values)[times])
-    if lags[0]:
-        return changes
-    if usual_spread is not None:
-        unusual = ((values - own)[times] - usual_spread) / volatility
-        return [(Column(other.name, "spread"), unusual, 0.0, SPREAD_WEIGHT), *changes]
-    return [*_lagged(other.name, values, times, (0,), None), *changes]
+def _window(
+    series: Series, origin: Origin, settings: Settings, others: list[Companion]
+) -> tuple[int, bool]:
+    """How many observations are used, and whether the events are counted."""
+    known = min([origin.position + 1, *(len(each.values) for each in others)])
+    count = min(known, settings.window)
+    # Before the list of events begins, a count of none would be untrue. The window starts with the
+    # list, or if that would halve it, the events are not counted.
+    listed = listed_observations(series, origin, settings.events) if settings.count_events else 0
+    if counts_events := 2 * listed >= count:
+        known, count = min(known, listed), min(count, listed)
+    # A window in which the series stands still has nothing to teach, so it reaches further back.
+    while count < known and _stands_still(series, origin, count, lags_of(settings, count)[-1]):
+        count = min(known, 2 * count)
+    return count, counts_events
 
 
 def _spread(columns: Floats, centre: Floats) -> Floats:
@@ -247,6 +191,20 @@ def _stands_still(series: Series, origin: Origin, count: int, reach: int) -> boo
     values = series.values[: origin.position + 1][-count:]
     parts = values[: -origin.horizon], values[reach + origin.horizon :]
     return any(len(part) > 1 and not np.ptp(part) for part in parts)
+
+
+def _check_values(series: Series, origin: Origin, count: int, reach: int) -> None:
+    values = series.up_to(origin.position).values[-count:]
+    if _stands_still(series, origin, count, reach):
+        raise StandstillError(
+            f"{series.name} is constant over the rows that would be fitted, so there is nothing to "
+            "learn. Choose another series, or an as-of date by which it has moved.",
+            "column",
+        )
+    if not 1e-30 < np.abs(values).max() < 1e30:
+        raise ForecasterError(
+            f"The values of {series.name} are too extreme. Rescale them.", "column"
+        )
 
 
 def _check_pairs(rows: int, horizon: int, network: Network) -> None:

@@ -76,10 +76,8 @@ def search(
 
     def attempt(task: tuple[Candidate, int]) -> None:
         candidate, position = task
-        quick, steps = (
-            replace(candidate.applied_to(settings), replicates=REPLICATES),
-            done[candidate],
-        )
+        quick = replace(candidate.applied_to(settings), replicates=REPLICATES)
+        steps = done[candidate]
         try:
             steps[position] = walker.step(quick, position, with_linear=False)
         except ForecasterError as error:

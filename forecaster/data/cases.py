@@ -183,7 +183,9 @@ def _inputs(
     if not 1 <= len(inputs) <= MOST_INPUTS:
         message = f"The table has {len(inputs):,} inputs. It needs 1 to {MOST_INPUTS}."
         raise ForecasterError(message)
-    notes = [f"Left out, as naming rows: {', '.join(naming[:6])}."] * bool(naming)
-    notes += [f"Left out, as repeating the class: {', '.join(repeating[:6])}."] * bool(repeating)
-    notes += [f"Gaps that take their column's median: {gaps:,}."] * bool(gaps)
+    notes = [f"Left out, as naming rows: {', '.join(naming[:6])}."] if naming else []
+    if repeating:
+        notes.append(f"Left out, as repeating the class: {', '.join(repeating[:6])}.")
+    if gaps:
+        notes.append(f"Gaps that take their column's median: {gaps:,}.")
     return np.column_stack(inputs), notes

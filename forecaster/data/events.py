@@ -26,7 +26,7 @@ def read_events(source: Source) -> tuple[date, ...]:
             raise ForecasterError("The file has no column of dates.")
         dates = read_dates(grid, rows, column, None).dates
     except ForecasterError as error:
-        advice = " Write them as 2024-01-31." * isinstance(error, Question)
+        advice = " Write them as 2024-01-31." if isinstance(error, Question) else ""
         raise ForecasterError(f"Events: {error}{advice}", "events") from None
     if np.isnat(dates).any():
         wrong = grid.quote(rows[np.isnat(dates).argmax()], column)

@@ -31,7 +31,7 @@ DATING = ("index", "term", "trade_date", "end_date", "holidays", "open_days")
 def _sources(dataset: Dataset, name: str) -> list[str]:
     """Their titles, each with any frequency that it is thinned to."""
     sampling = dataset.recipe.sampling
-    thinned = f", {sampling.frequency} {sampling.aggregate or 'last'}" * bool(sampling.frequency)
+    thinned = f", {sampling.frequency} {sampling.aggregate or 'last'}" if sampling.frequency else ""
     return [title_of(dataset.recipe.sources[at]) + thinned for at in dataset.sources_of(name)]
 
 

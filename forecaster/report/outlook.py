@@ -35,6 +35,7 @@ def odds_table(
             if bucket.steps
             else "No move"
         )
-        move += " or more" * (bucket in (buckets[0], buckets[-1]))
+        if bucket in (buckets[0], buckets[-1]):
+            move += " or more"
         shown = (figures.number(bucket.level), chance(bucket.chance))
         yield [move, *(shown if as_text else (figures.factor * bucket.level, bucket.chance))]

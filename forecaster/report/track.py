@@ -81,7 +81,9 @@ def trade_table(backtest: Backtest, trades: Trades) -> Iterator[list[object]]:
 
 def rule_verdict(backtest: Backtest, rule: Rule) -> str:
     trades, plain_rule = trades_of(backtest, rule), trades_of(backtest, rule, "adjusted")
-    label = "Hypothetical, as nobody quoted these implied forwards. " * trades.is_hypothetical
+    label = (
+        "Hypothetical, as nobody quoted these implied forwards. " if trades.is_hypothetical else ""
+    )
     if trades.hit_rate is None:
         return f"{label}The edge never passed {rule.edge:g} bp, so there was no trade."
     hits = f"{100 * trades.hit_rate:.0f}\N{NO-BREAK SPACE}%"

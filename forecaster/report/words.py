@@ -115,7 +115,8 @@ def description(series: Series, settings: Settings) -> str:
     horizon = settings.horizon or ("1" if series.dates is None else "3M")
     lags = "listed lags" if settings.lags else f"lag step {full.lag_step}"
     more = "".join(f", with {each.name}" for each in settings.inputs)
-    more += f", on the gap to the market's {settings.expectation}" * (settings.target == "gap")
+    if settings.target == "gap":
+        more += f", on the gap to the market's {settings.expectation}"
     return (
         f"{series.name}, horizon {horizon}. {shape}, {lags}, {settings.preset} preset, "
         f"{settings.replicates:,} replicates, window {settings.window:,}{more}."

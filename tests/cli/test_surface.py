@@ -8,7 +8,11 @@ from pypdf import PdfReader
 from sklearn.decomposition import PCA
 
 import forecaster
+from forecaster.analysis.settings import Settings
 from forecaster.cli.main import main
+from forecaster.data.dataset import open_dataset
+from forecaster.data.recipe import Recipe, Source
+from forecaster.project.document import Document
 from forecaster.resources import resource
 
 SMALL = ["--column", "3-month", "--preset", "paper", "--network", "4-3-1", "--replicates", "10"]
@@ -71,3 +75,14 @@ def test_a_report_can_have_the_surface(sample_file, tmp_path):
     invoke("report", sample_file, *SMALL, "--pages", "surface", "--out", tmp_path / "r.pdf")
     share = printed("surface", sample_file, *SMALL, "--json")["captured"]
     assert f"{100 * share:.1f}" in PdfReader(tmp_path / "r.pdf").pages[1].extract_text()
+
+
+def test_a_project_brings_its_settings(tmp_path):
+    sample = str(resource("samples/us-treasury-yields.csv"))
+    settings = Settings(preset="paper", network="4-3-1", window=300)
+    document = Document(open_dataset(Recipe((Source(sample),))), 1, settings)
+    forecaster.save_project(document, path := tmp_path / "work.forecaster")
+    saved = printed("surface", path, "--epochs", 5, "--json")
+    assert saved == printed("surface", sample, *SMALL, "--window", 300, "--epochs", 5, "--json")
+    longer = printed("surface", path, "--epochs", 5, "--window", 400, "--json")
+    assert longer["rows"] == saved["rows"] + 100

@@ -179,7 +179,8 @@ def _fate(data: Forecasting, member: int) -> tuple[tuple[str, ...], bool]:
         return (), data.training.settings.stuck != "replace"
     excess, is_replaced = data.run.fits.bootstrap.excess[member], data.run.members.replaced[member]
     note = f"This fit is stuck: it ends {100 * excess:,.0f} % above a restart from the best fit."
-    note += " The forecast uses that restart instead." * bool(is_replaced)
+    if is_replaced:
+        note += " The forecast uses that restart instead."
     return (note,) * bool(excess > STUCK_MARGIN), not is_replaced
 
 

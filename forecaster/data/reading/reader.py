@@ -96,17 +96,6 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         question.args = (_turned(str(question), layout),)
         raise
     series, origins = extract(grid, layout, dated, numbers, choices, title)
-    warnings = [*layout.notes, *omissions.rival_dates(grid, layout, dated)]
-    if not choices.value_columns:
-        warnings += list(omissions.worded_columns(grid, layout))[:5]
-    for column, found in dated.items():
-        warnings += _date_warnings(grid, layout, column, found, numbers)
-    last = list(layout.values)[-1]
-    if source.separator == "spaces" and len(values) > 1 and not grid.kind[layout.rows, last].all():
-        row = layout.rows[grid.kind[layout.rows, last].argmin()]
-        warnings.append(f"Cells are missing, first in row {row + 1}. Check where the rest stand.")
-    if source.cut:
-        warnings.append("The last line seems to be cut short. Check that the file is complete.")
     guessed = Choices(
         sheet=source.sheet,
         encoding=source.encoding,
@@ -121,8 +110,34 @@ def read(content: bytes, choices: Choices, title: str = "Series") -> Reading:
         date_order=next((found.order for found in dated.values() if found.order), None),
         decimal=choices.decimal or _decimal(numbers),
     )
-    table = Table(series, tuple(_turned(warning, layout) for warning in dict.fromkeys(warnings)))
+    table = Table(series, _warnings(grid, layout, dated, numbers, choices))
     return Reading(source, layout, table, guessed, origins)
+
+
+def _warnings(
+    grid: Grid,
+    layout: Layout,
+    dated: dict[int, DateColumn],
+    numbers: dict[int, Numbers],
+    choices: Choices,
+) -> tuple[str, ...]:
+    """About the source as a whole."""
+    warnings = [*layout.notes, *omissions.rival_dates(grid, layout, dated)]
+    if not choices.value_columns:
+        warnings += list(omissions.worded_columns(grid, layout))[:5]
+    for column, found in dated.items():
+        warnings += _date_warnings(grid, layout, column, found, numbers)
+    last = list(layout.values)[-1]
+    if (
+        grid.separator == "spaces"
+        and len(layout.values) > 1
+        and not grid.kind[layout.rows, last].all()
+    ):
+        row = layout.rows[grid.kind[layout.rows, last].argmin()]
+        warnings.append(f"Cells are missing, first in row {row + 1}. Check where the rest stand.")
+    if grid.cut:
+        warnings.append("The last line seems to be cut short. Check that the file is complete.")
+    return tuple(_turned(warning, layout) for warning in dict.fromkeys(warnings))
 
 
 def _numbered(columns: list[int]) -> str:

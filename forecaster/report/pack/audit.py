@@ -50,9 +50,10 @@ def data_facts(subject: Subject) -> list[tuple[str, str | Command]]:
         )
         if count := len(dataset.recipe.edits) + len(dataset.recipe.rescales):
             changes = f" The author made {counted(count, 'correction')} to the data."
+    fingerprint = provenance.series_fingerprint(known)
     series = (
         f"{run.series.name}: {counted(len(known.values), 'value')} up to the as-of date, "
-        f"{day(run.origin.as_of)}, with fingerprint {provenance.series_fingerprint(known)}.{changes}"
+        f"{day(run.origin.as_of)}, with fingerprint {fingerprint}.{changes}"
     )
     return [("Source", f"{sources} {subject.example_note}".strip()), ("Series", series)]
 

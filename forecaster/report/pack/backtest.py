@@ -28,10 +28,8 @@ SCORES = (
 
 def _bands(backtest: Backtest, figures: Figures) -> Chart:
     due = np.array([step.outcome.moment for step in backtest.scored if step.outcome])
-    quantiles, actual = (
-        figures.factor * backtest.quantiles("kept"),
-        figures.factor * backtest.actual,
-    )
+    quantiles = figures.factor * backtest.quantiles("kept")
+    actual = figures.factor * backtest.actual
     missed = ~held(quantiles, actual, 0.9)
 
     def draw(figure: Figure) -> None:

@@ -41,9 +41,12 @@ def fan_chart(subject: Subject) -> Chart:
         ahead, levels = np.array([origin.contract.start_date, ahead[-1]]), levels[[-1, -1]]
     keys = [Key(f"{100 * coverage:.0f} %", colour, "fill") for coverage, colour in BANDS.items()]
     keys = [*reversed(keys), Key("median", ACCENT, "dashes")]
-    keys += [Key("forward", FORWARD, "dot")] * (run.forward is not None)
-    keys += [Key("automatic, 90 %", AUTOMATIC)] * subject.is_manual
-    keys += [Key("what happened", INK, "dot")] * bool(run.actual)
+    if run.forward is not None:
+        keys.append(Key("forward", FORWARD, "dot"))
+    if subject.is_manual:
+        keys.append(Key("automatic, 90 %", AUTOMATIC))
+    if run.actual:
+        keys.append(Key("what happened", INK, "dot"))
 
     def draw(figure: Figure) -> None:
         axes = plain_axes(figure, dated=isinstance(origin.as_of, date))
@@ -72,7 +75,9 @@ def fan_chart(subject: Subject) -> Chart:
     rows += [[at, None, *quantiles] for at, quantiles in fan]
     title = figures.titled("History and forecast ranges")
     colours = {1: INK, 2: KEPT, 3: mixed(ACCENT, 0.6), 4: ACCENT, 5: mixed(ACCENT, 0.6), 6: KEPT}
-    note = "Before the horizon, ranges rest on the automatic selection." * subject.is_manual
+    note = (
+        "Before the horizon, ranges rest on the automatic selection." if subject.is_manual else ""
+    )
     if origin.is_compounded:
         note = "The ranges are of the rate compounded over the shaded period."
     return Chart(title, draw, 42, keys, note, Plotted(Table(title, rows), colours))
@@ -160,8 +165,10 @@ def dendrogram(subject: Subject, height: float = 42) -> Chart:
         for c in forecast.clusters
         if c.kept
     ]
-    keys += [Key("faint: dropped", ink(0, 0), "fill")] * (not forecast.selection.kept.all())
-    keys += [Key("stuck", INK, "dot")] * bool(stuck.any())
+    if not forecast.selection.kept.all():
+        keys.append(Key("faint: dropped", ink(0, 0), "fill"))
+    if stuck.any():
+        keys.append(Key("stuck", INK, "dot"))
     title = "Networks kept, clustered by distance" + " (upper bound)" * (not tree.exact)
     return Chart(title, draw, height, keys)
 
@@ -174,10 +181,8 @@ def members_chart(subject: Subject) -> Chart:
     places = 100 * members.excess if by_error else forecast.run.tree.slots
 
     def draw(figure: Figure) -> None:
-        axes, colours = (
-            plain_axes(figure),
-            [cluster_colour(each) for each in forecast.labels.tolist()],
-        )
+        axes = plain_axes(figure)
+        colours = [cluster_colour(each) for each in forecast.labels.tolist()]
         faces = [
             colour if is_kept else "none" for colour, is_kept in zip(colours, kept, strict=True)
         ]
@@ -191,7 +196,8 @@ def members_chart(subject: Subject) -> Chart:
         axes.set_xlabel("Error above a restart from the best fit, %")
 
     keys = [Key("kept (hollow: dropped)", MUTED, "dot")]
-    keys += [Key("stuck beyond this", ERROR, "dashes")] * bool(by_error)
+    if by_error:
+        keys.append(Key("stuck beyond this", ERROR, "dashes"))
     table = Table("Each network", member_cells(forecast, subject.figures))
     title = subject.figures.titled("Each network's forecast")
     plotted = Plotted(table, {5: ACCENT}, "dots", x=4 if by_error else 0)

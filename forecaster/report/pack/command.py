@@ -29,7 +29,7 @@ def forecast_command(forecast: Forecast, dataset: Dataset | None) -> Command:
     run, keep = forecast.run, _kept(forecast)
     settings, cut = replace(run.settings, as_of=run.origin.as_of), forecast.selection.cut
     if dataset is None:
-        return _call("forecast", [settings], f".cut({cut}).keep({keep!r})" * bool(keep))
+        return _call("forecast", [settings], f".cut({cut}).keep({keep!r})" if keep else "")
     selecting = [["--clusters", str(cut)], ["--keep", keep]] if keep else []
     reading = _reading(dataset, run.series.name)
     return _shell(

@@ -102,7 +102,8 @@ def _track_record(subject: Subject) -> Iterator[Text]:
     for each in others:
         yield Text(f"{each.answer}.", label=f"{each.question}:")
     notes = [f"{track.extent(backtest)}.", *track.caveats(backtest, subject.search)]
-    notes += ["It is the record of the automatic selection."] * subject.is_manual
+    if subject.is_manual:
+        notes.append("It is the record of the automatic selection.")
     yield Text(" ".join(notes), "note")
 
 
@@ -114,7 +115,7 @@ def front_page(subject: Subject, outcome: Chart, model: Chart) -> Section:
     notes = [
         n for n in reading_notes(subject.dataset, run.series) if n not in run.series.edit_notes
     ]
-    more = [f"Reading the data gave {len(notes) - 1} more such notes."] * bool(notes[1:])
+    more = [f"Reading the data gave {len(notes) - 1} more such notes."] if notes[1:] else []
     if cautions := [*warnings(run), *notes[:1], *more]:
         blocks.append(Text(" ".join(cautions), "warning", "Caution."))
     if comment := subject.comment.strip():  # last, so that it cannot push those off the page

@@ -143,7 +143,7 @@ def _history(subject: Subject) -> Chart:
 def _listed(title: str, header: list[object], rows: list[list[object]]) -> list[Block]:
     if not rows:
         return [Text(title, "heading"), Text("None.")]
-    note = f"The latest {MOST_LISTED} of {len(rows):,}." * (len(rows) > MOST_LISTED)
+    note = f"The latest {MOST_LISTED} of {len(rows):,}." if len(rows) > MOST_LISTED else ""
     return [Table(title, [header, *rows[-MOST_LISTED:]], note=note, text_columns=len(header))]
 
 

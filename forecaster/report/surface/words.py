@@ -30,11 +30,11 @@ def title(found: Exploration) -> str:
     classifies = trial.dataset != "forecast"  # a forecast's title leaves out what every one has
     usual = ("logistic",) if classifies else ("logistic", "tanh")
     factors = [
-        "crossover" * bool(trial.direct),
+        "crossover" if trial.direct else "",
         "" if trial.activation in usual else trial.activation,
         {"power": f"exponent {trial.exponent:g}", "entropy": "cross-entropy"}.get(str(trial.error)),
-        f"weight decay {trial.weight_decay:g}" * bool(classifies and trial.weight_decay),
-        f"softened by {trial.soften:g}" * bool(classifies and trial.soften),
+        f"weight decay {trial.weight_decay:g}" if classifies and trial.weight_decay else "",
+        f"softened by {trial.soften:g}" if classifies and trial.soften else "",
         trial.balance * (trial.balance != "given"),
         trainer if trial.trainer == "lm" else trainer[0].lower() + trainer[1:],
     ]
@@ -50,9 +50,8 @@ def differences(found: Exploration, others: Sequence[Exploration]) -> str:
         differs = any(
             each.trial.uses(name) and getattr(each.trial, name) != value for each in others
         )
-        if (
-            differs and trial.uses(name) and name not in ("dataset", "member", "bits")
-        ):  # in its name
+        is_in_its_name = name in ("dataset", "member", "bits")
+        if differs and trial.uses(name) and not is_in_its_name:
             if isinstance(value, bool):
                 written = "on" if value else "off"
             else:

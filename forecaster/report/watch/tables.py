@@ -47,12 +47,10 @@ def _forecast(figures: Figures, entry: Entry) -> list[object]:
 
 
 def board_row(standing: Standing) -> list[object]:
-    topic, entry, edge, ledger = (
-        standing.watch.topic,
-        standing.entry,
-        standing.edge,
-        standing.ledger,
-    )
+    topic = standing.watch.topic
+    entry = standing.entry
+    edge = standing.edge
+    ledger = standing.ledger
     forecast: list[object] = [None] * 7
     if entry:
         figures, age = words.figures_of(topic, entry), (standing.today - entry.as_of).days

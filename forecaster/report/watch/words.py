@@ -81,7 +81,7 @@ def _reason(standing: Standing, flag: str) -> str:
         return f"The data gives no outcome for {day(first)}{more}. Complete the source to score it."
     if flag == "outcome outside":
         missed = [each for each in standing.arrivals if not each.held]
-        more = f" So did {len(missed) - 1:,} more." * (len(missed) > 1)
+        more = f" So did {len(missed) - 1:,} more." if len(missed) > 1 else ""
         return _miss(standing.watch.topic, missed[-1]) + more
     return {
         "failed": visit.problem,

@@ -75,7 +75,7 @@ def _facts(facts: Facts) -> str:
         f"<td>{escape(said) if isinstance(said, str) else _tag('code', said.text)}</td></tr>"
         for label, said in facts.pairs
     )
-    size = "small" * facts.small
+    size = "small" if facts.small else ""
     return f'{_tag("h3", facts.title)}<table class="{size}"><tbody>{rows}</tbody></table>'
 
 
