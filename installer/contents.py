@@ -72,5 +72,7 @@ def is_wanted_script(entry: Entry) -> bool:
     With one, matplotlib lists the fonts anew at each start. The other loads Qt for any command,
     and Linux does without it.
     """
-    unwanted = {"pyi_rth_mplconfig", *["pyi_rth_pyside6"] * (sys.platform == "linux")}
+    unwanted = {"pyi_rth_mplconfig"}
+    if sys.platform == "linux":
+        unwanted.add("pyi_rth_pyside6")
     return Path(entry[1]).stem not in unwanted

@@ -55,7 +55,7 @@ class Sheet:
         ):
             if len(found) == 1:
                 return found[0]
-        listed = ", ".join(list(titles.values())[:12]) + ", …" * (len(titles) > 12)
+        listed = ", ".join(list(titles.values())[:12]) + (", …" if len(titles) > 12 else "")
         raise ForecasterError(f'"{wanted}" names no one column. They are: {listed}.', "classes")
 
     def _could_be_classes(self, column: int) -> bool:

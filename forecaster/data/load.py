@@ -71,8 +71,9 @@ def _dates(index: "pd.Index[Any]", choices: Choices) -> Dates | None:
         return None
     else:
         texts = [label.isoformat() if isinstance(label, date) else str(label) for label in index]
-        eights = all(len(text) == 8 and text.isdecimal() for text in texts)
-        grid = grid_of([[text + " 0:00" * eights] for text in map(printable, texts)])
+        if all(len(text) == 8 and text.isdecimal() for text in texts):
+            texts = [f"{text} 0:00" for text in texts]  # 20240131 alone would be a number
+        grid = grid_of([[printable(text)] for text in texts])
         if not (grid.kind == Kind.DATE).any():
             return None
         dates = read_dates(grid, np.arange(len(texts)), 0, choices.date_order).dates

@@ -115,7 +115,9 @@ def _rescaling(recipe: Recipe, series: Series, finding: Finding) -> Remedy:
         stretches = [(at(first), at(after - 1) if is_closed else None)]
         reach = f"for {after - first:,} values" if is_closed else "from here on"
     else:
-        stretches = [(None, at(first - 1)), *[(at(after), None)] * is_closed]
+        stretches = [(None, at(first - 1))]
+        if is_closed:
+            stretches.append((at(after), None))
         reach = "outside this stretch" if is_closed else "before here"
     rules = [Rescale(series.name, factor, *stretch) for stretch in stretches]
     return Remedy(f"Multiply by {factor:g} {reach}", lambda: reduce(with_rescale, rules, recipe))

@@ -126,7 +126,9 @@ def basis(pricing: Pricing, forecast: Forecast) -> str:
     what = f"{run.series.name} on {day(contract.fixing_date)}"
     if contract.is_compounded:
         fixed = 1 - run.fits.training.rows.share
-        what = f"{run.series.name} compounded" + f", {100 * fixed:.0f} % fixed" * (fixed > 0)
+        what = f"{run.series.name} compounded"
+        if fixed > 0:
+            what += f", {100 * fixed:.0f} % fixed"
     target = run.fits.training.settings.target
     return f"Priced on {what}, as of {day(pricing.as_of)} · Target: {target}"
 

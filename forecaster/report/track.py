@@ -107,7 +107,8 @@ def _against(backtest: Backtest, rival: str, question: str) -> Judgement:
     else:
         answer = "not clearly" if gain > 0 else "no"
     size = f"{abs(100 * gain):.1f} % {'lower' if gain > 0 else 'higher'}"
-    return Judgement(question, answer, f"CRPS {size}" + f", {_p(p)}" * (answer != TOO_FEW))
+    detail = f"CRPS {size}" if answer == TOO_FEW else f"CRPS {size}, {_p(p)}"
+    return Judgement(question, answer, detail)
 
 
 def _p(value: float) -> str:

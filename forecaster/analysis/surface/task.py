@@ -178,10 +178,12 @@ def _fate(data: Forecasting, member: int) -> tuple[tuple[str, ...], bool]:
     if not data.run:
         return (), data.training.settings.stuck != "replace"
     excess, is_replaced = data.run.fits.bootstrap.excess[member], data.run.members.replaced[member]
+    if not excess > STUCK_MARGIN:
+        return (), not is_replaced
     note = f"This fit is stuck: it ends {100 * excess:,.0f} % above a restart from the best fit."
     if is_replaced:
         note += " The forecast uses that restart instead."
-    return (note,) * bool(excess > STUCK_MARGIN), not is_replaced
+    return (note,), not is_replaced
 
 
 def _classifying(given: Trial, cases: Cases) -> Task:

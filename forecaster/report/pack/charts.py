@@ -83,6 +83,11 @@ def fan_chart(subject: Subject) -> Chart:
     return Chart(title, draw, 42, keys, note, Plotted(Table(title, rows), colours))
 
 
+def selection_colours(subject: Subject) -> list[str]:
+    """For each of `subject.selections`."""
+    return [ACCENT, AUTOMATIC, INK] if subject.is_manual else [ACCENT, INK]
+
+
 def _densities(subject: Subject, kind: Kind) -> dict[str, Density]:
     return {name: getattr(each, kind).kept for name, each in subject.selections.items()}
 
@@ -102,7 +107,7 @@ def density_chart(subject: Subject, kind: Kind) -> Chart:
     low, high = _reach(subject, kind)
     grid = np.linspace(low, high, POINTS)
     heights = [np.interp(grid, d.grid, d.heights, 0, 0) / factor for d in densities.values()]
-    colours = [ACCENT, *[AUTOMATIC] * subject.is_manual, INK]
+    colours = selection_colours(subject)
     keys = [Key(name, colour) for name, colour in zip(densities, colours, strict=True)]
     keys[0], keys[-1] = Key(keys[0].text, KEPT, "fill"), Key(keys[-1].text, INK, "dashes")
     outputs = subject.forecast.run.members.outputs
@@ -169,7 +174,7 @@ def dendrogram(subject: Subject, height: float = 42) -> Chart:
         keys.append(Key("faint: dropped", ink(0, 0), "fill"))
     if stuck.any():
         keys.append(Key("stuck", INK, "dot"))
-    title = "Networks kept, clustered by distance" + " (upper bound)" * (not tree.exact)
+    title = "Networks kept, clustered by distance" + ("" if tree.exact else " (upper bound)")
     return Chart(title, draw, height, keys)
 
 

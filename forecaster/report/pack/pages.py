@@ -136,7 +136,9 @@ def _history(subject: Subject) -> Chart:
             axes.plot(moments[part], levels[part], color=colour, linewidth=0.6)
         axes.margins(x=0.01)
 
-    keys = [Key("fitted", INK), *[Key("not fitted", faint)] * bool(run.fitted.start)]
+    keys = [Key("fitted", INK)]
+    if run.fitted.start:
+        keys.append(Key("not fitted", faint))
     return Chart(subject.figures.titled("The series up to the as-of date"), draw, 45, keys)
 
 
@@ -176,7 +178,7 @@ def data_blocks(subject: Subject) -> list[Block]:
 def method_blocks(subject: Subject) -> list[Block]:
     run, method = subject.forecast.run, dict(METHOD)
     if run.forward is not None:
-        method["The gap."] = GAP + IMPLIED * (run.settings.expectation == "deposits")
+        method["The gap."] = GAP + IMPLIED if run.settings.expectation == "deposits" else GAP
     if run.origin.is_compounded:
         method["Compounding."] = COMPOUNDED
     paragraphs = (Text(text, label=label) for label, text in method.items())
@@ -196,7 +198,7 @@ def sheets(subject: Subject, outcome: Chart, model: Chart) -> list[Section]:
     levels = np.column_stack(list(columns.values())).tolist()
     rows = [[Number(percent, 0, "%"), *each] for percent, each in enumerate(levels, 1)]
     title = subject.figures.titled("Quantiles at the horizon")
-    colours = dict(enumerate([ACCENT, *[charts.AUTOMATIC] * subject.is_manual, INK], 1))
+    colours = dict(enumerate(charts.selection_colours(subject), 1))
     quantiles = chart_of(title, Plotted(Table(title, [["Quantile", *columns], *rows]), colours))
     contents: dict[str, list[Block]] = {
         "Quantiles": _with_data(quantiles),

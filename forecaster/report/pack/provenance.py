@@ -46,7 +46,9 @@ def public_recipe(recipe: Recipe) -> Recipe:
     for number, source in enumerate(recipe.sources, 1):
         name, identity = public(source).location, (source.location, source.text)
         is_taken = named.setdefault(name, identity) != identity and not name.startswith("fred:")
-        sources.append(replace(source, location=f"{number}/" * is_taken + name, text=None))
+        sources.append(
+            replace(source, location=f"{number}/{name}" if is_taken else name, text=None)
+        )
     return replace(recipe, sources=tuple(sources))
 
 

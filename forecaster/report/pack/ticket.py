@@ -70,7 +70,7 @@ def ticket_blocks(subject: Subject, workers: Workers) -> list[Block]:
     figures = ([name, words.FIGURES[name], text] for name, text in words.figures(valuation).items())
     note = f"The confidence is {ticket.confidence:g} %. Amounts are not discounted to today."
     return [
-        *[Text(cautions, "warning", "Caution.")] * bool(cautions),
+        *([Text(cautions, "warning", "Caution.")] if cautions else []),
         Text(words.verdict(pricing, valuation), "lead"),
         Facts(words.title(contract), terms),
         Table("Figures", [["", "Meaning", "Value"], *figures], note=note, text_columns=2),

@@ -44,7 +44,8 @@ def title(found: Exploration) -> str:
 
 def differences(found: Exploration, others: Sequence[Exploration]) -> str:
     """The settings that set it apart from any of the others."""
-    trial, parts = found.trial, [found.name] * any(each.name != found.name for each in others)
+    trial = found.trial
+    parts = [found.name] if any(each.name != found.name for each in others) else []
     for name, declared in DECLARED.items():
         value = getattr(trial, name)
         differs = any(
@@ -80,7 +81,9 @@ def training(found: Exploration) -> str:
     )
     if found.accuracy is not None:
         text += f"; {percent(found.accuracy)} of the {found.rows:,} training rows come out right"
-    return f"{text}." + " This is the very fit that made the member." * found.is_replay
+    if found.is_replay:
+        text += ". This is the very fit that made the member"
+    return f"{text}."
 
 
 def captured(plane: Projection) -> str:
@@ -97,7 +100,9 @@ def projection(found: Exploration) -> str:
     text += f", in a plane through {point}, where the lowest error is {lowest:.3g}."
     if plane.fitted <= PLANE_POINTS < len(found.path.errors) and plane.captured > 0.9999:
         return f"{text} Any three points fit a plane: cut at 0 to take all."
-    return text + " Most of the path's movement is not shown." * (plane.captured < 0.5)
+    if plane.captured < 0.5:
+        text += " Most of the path's movement is not shown."
+    return text
 
 
 def spectrum_table(found: Exploration) -> Cells:
@@ -112,8 +117,9 @@ def member_map(found: MemberMap) -> str:
         f"{counted(len(found.errors), 'member')}, aligned by symmetry to the best, number "
         f"{found.best + 1}. Their principal plane holds {captured(found.projection)}."
     )
-    hidden = " Members that look close here may lie far apart: trust the dendrogram."
-    return text + hidden * (found.projection.captured < FAITHFUL)
+    if found.projection.captured < FAITHFUL:
+        text += " Members that look close here may lie far apart: trust the dendrogram."
+    return text
 
 
 def ridge(found: Ridge) -> str:
@@ -127,7 +133,9 @@ def ridge(found: Ridge) -> str:
             "path may still pass round it."
         )
     text = f"No ridge divides members {first} and {second} once they are aligned."
-    return text + f" The rise of {unaligned} is only a symmetry." * (raw > STUCK_MARGIN)
+    if raw > STUCK_MARGIN:
+        text += f" The rise of {unaligned} is only a symmetry."
+    return text
 
 
 def shortcut_rows(ways: list[Shortcut]) -> list[dict[str, Any]]:

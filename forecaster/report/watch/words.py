@@ -25,7 +25,7 @@ def figures_of(topic: Topic, entry: Entry) -> Figures:
 def term(topic: Topic) -> str:
     ticket = topic.ticket
     if not ticket:
-        return topic.term + " obs." * isinstance(topic.settings.horizon, int)
+        return f"{topic.term} obs." if isinstance(topic.settings.horizon, int) else topic.term
     traded = f"of {day(ticket.trade_date)}" if ticket.trade_date else ""
     return " ".join(filter(None, (ticket.index, ticket.term, traded)))
 
@@ -49,7 +49,9 @@ def terms(standings: Sequence[Standing]) -> list[str]:
     """Each row's, with its model where another row has the same series and term."""
     topics = [each.watch.topic for each in standings]
     counts = Counter(map(name, topics))
-    return [term(each) + f", {model(each)}" * (counts[name(each)] > 1) for each in topics]
+    return [
+        f"{term(each)}, {model(each)}" if counts[name(each)] > 1 else term(each) for each in topics
+    ]
 
 
 def quote(watch: Watch) -> str:

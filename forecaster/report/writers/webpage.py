@@ -38,7 +38,8 @@ def webpage(report: Report) -> bytes:
 
 def _tag(name: str, text: str, style: str = "") -> str:
     """Nothing, where there is no text."""
-    return f'<{name} class="{style}">{escape(text)}</{name}>'.replace(' class=""', "") * bool(text)
+    opening = f'{name} class="{style}"' if style else name
+    return f"<{opening}>{escape(text)}</{name}>" if text else ""
 
 
 def _swatch(colour: str, mark: str) -> str:
