@@ -59,7 +59,7 @@ def test_a_week(desk):
     short[MONDAY + 2] = right
     again = day(2, spoil=lambda: desk.set_clock(desk.now + timedelta(hours=1)))
     assert "revised" in row(again, SHORT)["flags"]
-    assert row(again, SHORT)["forecast"]["last"] == right
+    assert row(again, SHORT)["forecast"]["last_value"] == right
     assert len(archives[-1]) == len(archives[-2]) == 12
 
     # Thursday's file stops inside its last number.
@@ -75,7 +75,7 @@ def test_a_week(desk):
         then = last.loc[earlier.index]
         pd.testing.assert_frame_equal(then.drop(columns=OUTCOME), earlier.drop(columns=OUTCOME))
     own = last.loc[SHORT, "2 obs."]
-    assert own["last"].tolist() == [short[MONDAY], short[MONDAY + 1], 4.5, short[MONDAY + 4]]
+    assert own["last_value"].tolist() == [short[MONDAY], short[MONDAY + 1], 4.5, short[MONDAY + 4]]
     np.testing.assert_equal(
         own["outcome"].to_numpy(), [4.5, *short[MONDAY + 3 : MONDAY + 5], np.nan]
     )
@@ -87,7 +87,9 @@ def test_a_week(desk):
     assert record["count"] == 3
     assert record["held"] == done["outcome"].between(done["q05"], done["q95"]).sum()
     assert record["error"] == pytest.approx((done["outcome"] - done["q50"]).abs().mean())
-    assert record["no_change_error"] == pytest.approx((done["outcome"] - done["last"]).abs().mean())
+    assert record["no_change_error"] == pytest.approx(
+        (done["outcome"] - done["last_value"]).abs().mean()
+    )
 
     pdf, book = thursday["sheets"]
     assert "half-written" in PdfReader(pdf).pages[0].extract_text()
