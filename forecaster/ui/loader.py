@@ -11,8 +11,9 @@ from forecaster.data.dataset import Dataset
 from forecaster.data.recipe import Recipe
 from forecaster.data.refresh import Refreshed, refresh
 from forecaster.errors import ForecasterError
+from forecaster.project.disk import real_path
 from forecaster.project.document import Document
-from forecaster.project.file import open_project, real_path
+from forecaster.project.file import open_project
 from forecaster.project.history import Home
 from forecaster.project.locations import ELSEWHERE, has_withheld_link
 from forecaster.project.opening import Draft, read_recipe, with_dataset

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from forecaster.data.choices import Choices
-from forecaster.data.reader import read
+from forecaster.data.reading.reader import read
 from forecaster.project import readings
 from forecaster.project.file import open_project, save_project
 from forecaster.project.recovery import leftovers

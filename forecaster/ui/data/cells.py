@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from forecaster.data.grid import Grid
-from forecaster.data.layout import Layout
+from forecaster.data.reading.layout import Layout
 from forecaster.data.spelling import Kind
 from forecaster.ui.export.files import offer_csv
 from forecaster.ui.text import copy_cells, scaled_font, tooltip

@@ -104,7 +104,7 @@ class Findings(QWidget):
             )
             add(f"You {done}.", colours.accent, [edit])
         for finding in reversed(findings[-MOST_LISTED:]):
-            add(f"{finding.sort.capitalize()}: {finding.message}", colours.text, finding)
+            add(f"{finding.kind.capitalize()}: {finding.message}", colours.text, finding)
         if len(findings) > MOST_LISTED:
             add(f"{len(findings) - MOST_LISTED:,} earlier findings are not listed.", colours.muted)
         if not self._entries:
@@ -130,7 +130,7 @@ class Findings(QWidget):
         entry = self._entries[row] if 0 <= row < len(self._entries) else None
         if isinstance(entry, Finding):
             self.jumped.emit(
-                entry.first, entry.first if entry.sort == "unit change" else entry.last
+                entry.first, entry.first if entry.kind == "unit change" else entry.last
             )
             remedy = corrections.remedy(self._recipe, self._series, entry)
             self.show_value(entry.first, remedy.name if remedy else "")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from forecaster.data.choices import Question
-from forecaster.data.dates import ORDER_WORDS
+from forecaster.data.reading.dates import ORDER_WORDS
 from forecaster.errors import ForecasterError
 from forecaster.ui.text import Label, menu_text
 

@@ -182,7 +182,7 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         if (document := self._controller.document) and document.forecast:
-            title = document.heading or document.series.name
+            title = document.report_title or document.series.name
             name = f"{title[:60]} {document.forecast.run.origin.as_of}"
             ask_where(self, name, {self.form.suffix: FORMATS[self.form.suffix]}, self._write)
 

@@ -28,7 +28,7 @@ class ExportForm(SidePanel):
         self._lay_out()
         self._recall()
 
-        self.heading.textEdited.connect(lambda text: self.worded.emit("heading", text))
+        self.heading.textEdited.connect(lambda text: self.worded.emit("report_title", text))
         self.comment.textChanged.connect(
             lambda: self.worded.emit("comment", self.comment.toPlainText())
         )
@@ -105,7 +105,7 @@ class ExportForm(SidePanel):
     def show_words(self, document: Document) -> None:
         self.blockSignals(True)
         self.heading.setPlaceholderText(document.series.name)
-        self.heading.setText(document.heading)
+        self.heading.setText(document.report_title)
         self.comment.setPlainText(document.comment)
         self.reason.setPlainText(document.reason)
         self.blockSignals(False)

@@ -200,7 +200,7 @@ class Results(QWidget):
 
     def _show_run(self, view: View, document: Document) -> None:
         run = view.forecast.run
-        self.note.say(document.note)
+        self.note.say(document.example_note)
         if self.history.gesture is None:  # a line more or less would shift the plot under the drag
             self.warnings.say(_notices(document, run))
         label = ""

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from forecaster.analysis.watch.archive import merged
 from forecaster.errors import ForecasterError
+from forecaster.project.disk import real_path
 from forecaster.project.file import (
     SUFFIX,
     ChangedError,
     Project,
     is_project,
     open_project,
-    real_path,
     save_over,
     stamp_now,
     write_project,

@@ -15,10 +15,10 @@ import numpy as np
 
 import forecaster
 from forecaster.analysis.surface.trial import Trial
+from forecaster.api.reports import write_report
 from forecaster.model import warmup
 from forecaster.project.examples import EXAMPLES
 from forecaster.project.file import save_project
-from forecaster.report.export import write_report
 from forecaster.resources import manual_folder
 from forecaster.ui.manual import chapters
 from forecaster.ui.self_test.bench import Bench, expect

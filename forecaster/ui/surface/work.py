@@ -26,7 +26,7 @@ class Request(NamedTuple):
         return cls(document.trial, by_dataset.get(document.trial.dataset))
 
     def trains_alike(self, other: "Request") -> bool:
-        return self.data is other.data and self.trial.trains_alike(other.trial)
+        return self.data is other.data and self.trial.fits_alike(other.trial)
 
 
 def _task(engine: Engine, request: Request, workers: Workers) -> "Task":
