@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QWidget
 
 from forecaster.ui.theme import theme
 
@@ -39,8 +39,17 @@ def build_menus(
             action.setShortcuts(QKeySequence.listFromString(entry.shortcut))
             if entry.icon:
                 action.setData(f"mdi6.{entry.icon}")
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(f"{action.iconText()} ({keys})")
                 bar.addAction(action)
     return actions
+
+
+def open_context_menu() -> None:
+    """As the Menu key does, which many keyboards lack."""
+    if widget := QApplication.focusWidget():
+        at, reason = widget.rect().center(), QContextMenuEvent.Reason.Keyboard
+        QApplication.sendEvent(widget, QContextMenuEvent(reason, at, widget.mapToGlobal(at)))
 
 
 def colour_icons(actions: dict[str, QAction]) -> None:

@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 
 FAN_DELAY_MS = 120
 QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
+WORDS = ("heading", "comment", "reason")  # of a report
+WORDS_LEFT = (
+    'The report\'s title, comment and reason were about "{}", and are cleared. '
+    "Undo, or going straight back to that series, restores them."
+)
 
 
 def _runs_alike(one: Document, other: Document) -> bool:
@@ -34,8 +39,18 @@ def _runs_alike(one: Document, other: Document) -> bool:
     return is_same_data and one.settings == other.settings and one.forecast is other.forecast
 
 
+def _with_own_words(document: Document, history: History) -> Document:
+    """A report's words are about one series: those that it last had in this work, or none."""
+    name = document.series.name
+    states = (each for each, home in reversed(history.past) if home is history.home)
+    last = next((each for each in states if each.series.name == name), None)
+    heading, comment, reason = (getattr(last, word) if last else "" for word in WORDS)
+    return replace(document, heading=heading, comment=comment, reason=reason)
+
+
 class Controller(QObject):
     changed = Signal()
+    noted = Signal(str)  # what an edit did besides
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -58,9 +73,14 @@ class Controller(QObject):
     def replace(self, document: Document, gesture: object = None) -> None:
         assert self.history
         before = self.history.document
+        is_other_series = document.series.name != before.series.name
+        if is_other_series:
+            document = _with_own_words(document, self.history)
         self.history.edit(document, gesture)
         self._is_quick = self._is_quick or not document.forecast
         self._follow(before)
+        if is_other_series and any(getattr(before, name) for name in WORDS):
+            self.noted.emit(WORDS_LEFT.format(before.series.name))
 
     def open(self, document: Document, home: Home) -> None:
         """Like any edit, this can be undone. A saved forecast stays as it was saved."""

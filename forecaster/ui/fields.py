@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from forecaster.analysis.desk.conventions import conventions
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.surface.trial import Trial
+from forecaster.data.series import Table
 from forecaster.errors import ForecasterError
 from forecaster.ui.text import Label, pass_undo, tooltip
 
@@ -83,6 +84,22 @@ class Picker(QComboBox):
         self.setCurrentIndex(current)
 
 
+class SeriesPicker(Picker):
+    """Banks name series by codes, so pointing at one shows its whole header."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._table: Table | None = None
+
+    def show_series(self, table: Table, current: int) -> None:
+        self.show_items([each.name for each in table.series], current)
+        if table is not self._table:
+            self._table = table
+            for index, series in enumerate(table.series):
+                header = " · ".join(dict.fromkeys((series.name, *series.labels)))
+                self.setItemData(index, tooltip(header), Qt.ItemDataRole.ToolTipRole)
+
+
 class IndexPicker(Picker):
     """Its first item leaves the index to the series' name."""
 
@@ -129,7 +146,7 @@ class Rows(QFormLayout):
 class SidePanel(QScrollArea):
     """A column of controls that scrolls where the window is too low for it."""
 
-    def __init__(self, width: int = 236) -> None:
+    def __init__(self, width: int = 256) -> None:
         super().__init__(widgetResizable=True)
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -1,5 +1,6 @@
 """Reading off the GUI thread: opening data or a project, changing the recipe, and refreshing."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,21 +11,36 @@ from PySide6.QtCore import QObject, Signal
 from forecaster.data.dataset import Dataset
 from forecaster.data.recipe import Recipe
 from forecaster.data.refresh import Refreshed, refresh
+from forecaster.data.sources import link_of
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
 from forecaster.project.file import open_project, real_path
 from forecaster.project.history import Home
 from forecaster.project.locations import ELSEWHERE, has_withheld_link
-from forecaster.project.opening import Draft, read_recipe, with_dataset
+from forecaster.project.opening import Draft, cleared_quotes, read_recipe, with_dataset
 from forecaster.ui.controller import Controller
 from forecaster.ui.jobs import Jobs
 
 CHANGES_SHOWN = 4
+GONE = (
+    "Put the file back and refresh again. If it has moved, go to the Data page, append it with "
+    "Add, and remove the old source."
+)
 Step = Callable[[], object]
 
 
 def ignore(*results: object) -> None:
     """For a step with nothing to follow it."""
+
+
+def _reread(dataset: Dataset) -> Refreshed:
+    try:
+        return refresh(dataset)
+    except ForecasterError as error:
+        files = (s.location for s in dataset.recipe.sources if s.text is None)
+        if all(link_of(each) or os.path.exists(each) for each in files):  # noqa: PTH110 - never raises
+            raise
+        raise ForecasterError(f"{error} {GONE}") from None
 
 
 class Loader(QObject):
@@ -47,8 +63,9 @@ class Loader(QObject):
         self.report = ""  # of the last refresh
         self._pending: Recipe | None = None
         self._is_new = False  # whether what is being read will replace the document
-        self._topic: object = None  # the series and settings that the messages appeared beside
+        self._topic: object = None  # the data and settings that the messages appeared beside
         controller.changed.connect(self._expire)
+        controller.noted.connect(self._note)
 
     @property
     def recipe(self) -> Recipe | None:
@@ -103,7 +120,7 @@ class Loader(QObject):
             self.refuse(ELSEWHERE)
         elif document:
             self.stop()
-            self.jobs.start(lambda _: refresh(document.dataset), self._refreshed, self._failed)
+            self.jobs.start(lambda _: _reread(document.dataset), self._refreshed, self._failed)
             self.changed.emit()
 
     def stop(self) -> None:
@@ -117,10 +134,19 @@ class Loader(QObject):
         self.stop()
         self._failed(ForecasterError(message))
 
+    def _note(self, text: str) -> None:
+        self.report = "\n".join(filter(None, (self.report, text)))
+        self.changed.emit()
+
+    def _put(self, document: Document, dataset: Dataset) -> None:
+        self._controller.replace(moved := with_dataset(document, dataset))
+        for line in cleared_quotes(document, moved):
+            self._note(line)
+
     def _expire(self) -> None:
         """Messages go once the user moves on, but not during a drag: the page would jump."""
         if document := self._controller.document:
-            topic = document.column, replace(document.settings, as_of=None)
+            topic = document.table, document.column, replace(document.settings, as_of=None)
             has_moved, self._topic = topic != self._topic, topic
             if has_moved and (self.error or self.report):
                 self.error, self.report = None, ""
@@ -137,7 +163,7 @@ class Loader(QObject):
         if isinstance(result, Dataset) and (self._is_new or not document):
             self._offer(new := Document(result), Home(new))
         elif isinstance(result, Dataset) and document:
-            self._controller.replace(with_dataset(document, result))
+            self._put(document, result)
         self.changed.emit()
 
     def _offer(
@@ -157,7 +183,7 @@ class Loader(QObject):
     def _refreshed(self, result: Refreshed) -> None:
         document, changes = self._controller.document, result.changes
         if document and result.dataset.contents != document.dataset.contents:
-            self._controller.replace(with_dataset(document, result.dataset))
+            self._put(document, result.dataset)
         chosen = document.series.name if document else ""
         lines = [
             str(each) for each in sorted(changes, key=lambda c: (c.series != chosen, not c.revised))
@@ -167,7 +193,8 @@ class Loader(QObject):
             lines[CHANGES_SHOWN:] = [
                 f"{len(more)} more series changed, {revised} with revised values."
             ]
-        self.report = "\n".join(lines) or "Refreshed: nothing has changed."
+        changed = "\n".join(lines) or "Refreshed: nothing has changed."
+        self.report = f"{changed}\n{self.report}".strip()
         self.changed.emit()
 
     def _failed(self, error: ForecasterError) -> None:

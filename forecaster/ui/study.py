@@ -47,7 +47,7 @@ class StudyPage(QWidget, Generic[Result]):
         self._painted, self._error = 0.0, ""
         self.fields: dict[str, QLineEdit | QCheckBox] = {}
         self.button, self.problem = QPushButton(), Label(role="error", wrap=True)
-        self._settings, self._panel, rows = Label(wrap=True), SidePanel(270), Rows()
+        self._settings, self._panel, rows = Label(wrap=True), SidePanel(), Rows()
         for key, each in declared(plan).items():
             field = self.fields[key] = QCheckBox() if isinstance(each.kind, Flag) else QLineEdit()
             if isinstance(field, QLineEdit):

@@ -88,9 +88,13 @@ def style_sheet() -> str:
     QToolBar {{ border: none; border-bottom: 1px solid {t.line}; padding: 0 8px; spacing: 4px;
                 background: {t.panel}; }}
     QMenuBar {{ background: {t.panel}; }}
+    QMenu {{ border: 1px solid {t.line}; background: {t.panel}; }}
+    QMenu::item:selected {{ background: {t.accent}; color: {t.panel}; }}
     QTabBar::tab {{ padding: 0 14px; height: 26px; color: {t.muted};
                     border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.text}; border-bottom-color: {t.accent}; }}
+    QTabBar::tab:selected:focus {{ background: {blend(t.accent, 0.16).name()}; }}
+    QTabWidget::tab-bar {{ left: 8px; }}
     QLineEdit {{ border: 1px solid {t.line}; border-radius: 3px; padding: 2px 3px;
                  background: {t.panel}; color: {t.text}; placeholder-text-color: {t.muted}; }}
     QPlainTextEdit {{ border: 1px solid {t.line}; border-radius: 3px; background: {t.panel};
@@ -105,12 +109,17 @@ def style_sheet() -> str:
     QTableView {{ border: 1px solid {t.line}; background: {t.panel}; color: {t.text};
                   selection-background-color: {blend(t.accent, 0.36).name()};
                   selection-color: {t.text}; }}
+    QTableView:focus, QListView:focus {{ border-color: {t.accent}; }}
+    QCheckBox:focus {{ color: {t.accent}; }}
     QTableView::indicator:unchecked, QCheckBox::indicator:unchecked {{
         border: 1px solid {t.muted}; background: {t.panel}; width: 12px; height: 12px; }}
+    QCheckBox::indicator:unchecked:focus {{ border-color: {t.accent};
+                                            background: {blend(t.accent, 0.25).name()}; }}
     QHeaderView::section {{ border: none; border-bottom: 1px solid {t.line}; padding: 1px 5px;
                             background: {t.panel}; color: {t.muted}; }}
     QPushButton:checked {{ border: 1px solid {t.accent}; border-radius: 2px; padding: 4px 0;
                            background: {blend(t.accent, 0.25).name()}; }}
+    QPushButton:checked:focus {{ background: {blend(t.accent, 0.4).name()}; }}
     QPushButton[role="card"] {{ border: 1px solid {t.line}; border-radius: 6px;
                                 background: {t.panel}; }}
     QPushButton[role="drop"] {{ border: 1px dashed {t.muted}; border-radius: 6px; }}

@@ -13,7 +13,7 @@ from forecaster.project.examples import EXAMPLES
 from forecaster.project.file import is_project
 from forecaster.ui import help, sources, theme
 from forecaster.ui.backtest.page import BacktestPage
-from forecaster.ui.commands import Command, build_menus, colour_icons
+from forecaster.ui.commands import Command, build_menus, colour_icons, open_context_menu
 from forecaster.ui.compare.page import ComparePage
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.page import DataPage
@@ -100,7 +100,7 @@ class Window(QMainWindow):
         ):
             signal.connect(self._show_state)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        self.resize(QSize(1500, 900).boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.resize(QSize(1500, 900).boundedTo(self.screen().availableSize() - QSize(8, 30)))
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
         self._show_recent()
@@ -169,6 +169,7 @@ class Window(QMainWindow):
                 "paste": Command("&Paste a table", "Ctrl+V", paste),
                 "auto": Command("&Automatic selection", "Ctrl+0", results.select_automatically),
                 "all": Command("&Keep all networks", "Ctrl+K", results.keep_all),
+                "menu": Command("&Menu of this plot or table", "Shift+F10", open_context_menu),
                 "name": Command("&Name this run…", "Ctrl+M", self._name_run),
             },
             "&Run": {
@@ -178,6 +179,10 @@ class Window(QMainWindow):
             },
             "&View": {
                 **pages,
+                "next": Command("Ne&xt tab", "Ctrl+Tab; Ctrl+PgDown", partial(self._turn, 1)),
+                "previous": Command(
+                    "&Previous tab", "Ctrl+Shift+Tab; Ctrl+PgUp", partial(self._turn, -1)
+                ),
                 "details": Command("Cluster &details", "Ctrl+D", results.show_details.toggle),
                 "notes": Command("&Notes", "Ctrl+Shift+N", self.notes.toggle, "note-text-outline"),
                 "theme": themes,
@@ -192,6 +197,12 @@ class Window(QMainWindow):
 
     def go_to(self, name: str) -> None:
         self.tabs.setCurrentIndex(list(self.pages).index(name))
+
+    def _turn(self, step: int) -> None:
+        """Through the tabs within the page."""
+        for tabs in self._pages.currentWidget().findChildren(QTabBar):
+            if tabs.isVisible():
+                tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
 
     def set_theme(self, choice: str) -> None:
         self._theme = choice
@@ -230,6 +241,7 @@ class Window(QMainWindow):
             **dict.fromkeys(
                 (*names, "save", "save_as", "notes", "name"), document and not loader.draft
             ),
+            **dict.fromkeys(("next", "previous"), page.findChild(QTabBar)),
             **dict.fromkeys(("auto", "all", "details"), page is self.page and self.page.is_current),
         }.items():
             self.commands[name].setEnabled(bool(is_enabled))

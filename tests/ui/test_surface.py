@@ -88,6 +88,7 @@ def test_the_surface_turns_and_reads_out_and_a_pin_stands_beside_the_next(paper,
     assert not pane.pinned.isVisible()
     paper.keys("Ctrl+Z")
     assert paper.controller.document.pins == (first,)
+    assert pane.pinned.isVisible()  # as is any pin that arrives with a document
 
 
 def test_a_pairing_that_cannot_work_covers_the_old_picture_and_says_why(paper, page):

@@ -75,7 +75,7 @@ def test_a_morning_in_the_window(user, desk):
     assert len(user.controller.document.series.values) == MONDAY + 1
     assert [len(each) for each in user.controller.document.archive] == [1, 1, 1]
 
-    user.click(section.history)
+    user.click(section.archive)
     assert window.desk.archive.entries.rowCount() == 1
     user.click(window.desk.archive.export)
     dialog = user.shown(QFileDialog)

@@ -66,7 +66,7 @@ class ComparePage(QWidget):
         controller.changed.connect(self._show)
 
     def _lay_out(self) -> None:
-        panel, naming, buttons = SidePanel(270), QHBoxLayout(), QHBoxLayout()
+        panel, naming, buttons = SidePanel(), QHBoxLayout(), QHBoxLayout()
         for row, parts in ((naming, (self.name, self.add)), (buttons, (self.back, self.remove))):
             for part in parts:
                 row.addWidget(part)

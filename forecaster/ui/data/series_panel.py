@@ -12,7 +12,7 @@ from forecaster.project.document import Document
 from forecaster.report.figures import counted, day
 from forecaster.ui.controller import Controller
 from forecaster.ui.data.choices import ChoiceForm
-from forecaster.ui.fields import Picker, Rows, button
+from forecaster.ui.fields import Picker, Rows, SeriesPicker, button
 from forecaster.ui.loader import Loader
 from forecaster.ui.text import Label, tooltip
 
@@ -29,7 +29,7 @@ class SeriesPanel(QWidget):
     def __init__(self, controller: Controller, loader: Loader) -> None:
         super().__init__()
         self._loader = loader
-        self.series, self.unit, self.minus = Picker(), Picker(), Picker()
+        self.series, self.unit, self.minus = SeriesPicker(), Picker(), Picker()
         self.summary, self.sampling = Label(role="muted", wrap=True), ChoiceForm(Sampling)
         self.summary.setToolTip(tooltip(GAPS))
         self.series.setAccessibleName("Series")
@@ -60,7 +60,7 @@ class SeriesPanel(QWidget):
     def show_document(self, document: Document) -> None:
         self._series, dataset = document.series, document.dataset
         series, names = document.series, [each.name for each in dataset.table.series]
-        self.series.show_items(names, document.column)
+        self.series.show_series(document.table, document.column)
         others = [name for name in names if name != series.name]
         self.minus.show_items(["minus another series…", *others], 0)
         self.minus.setEnabled(len(names) > 1)

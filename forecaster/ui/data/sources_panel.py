@@ -25,7 +25,7 @@ class SourcesPanel(SidePanel):
     source_picked = Signal(int)
 
     def __init__(self, loader: Loader) -> None:
-        super().__init__(264)
+        super().__init__()
         self._loader = loader
         self.picker, self.form = Picker(), ChoiceForm(Choices, without={"unit"})
         self.picker.setAccessibleName("Source")

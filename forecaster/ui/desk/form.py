@@ -3,7 +3,7 @@
 from forecaster.analysis.desk.ticket import Ticket
 from forecaster.errors import ForecasterError
 from forecaster.ui.declared import LiveFields
-from forecaster.ui.fields import Picker, Rows, SidePanel
+from forecaster.ui.fields import Rows, SeriesPicker, SidePanel
 from forecaster.ui.text import Label
 
 HEADINGS = {"trade_date": "Dates", "strip": "Other terms"}
@@ -13,7 +13,7 @@ ABOUT = "The as-of date, the networks and their target are those of the Forecast
 class TicketForm(SidePanel):
     def __init__(self) -> None:
         super().__init__()
-        self.live, self.series = LiveFields(self, Ticket), Picker()
+        self.live, self.series = LiveFields(self, Ticket), SeriesPicker()
         self.fields = self.live.fields
         self.problems: dict[str, Label] = {}
         rows = Rows()

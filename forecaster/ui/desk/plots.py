@@ -32,6 +32,11 @@ class ProfitPlot(Plot):
         self.plotItem.hideAxis("bottom")
         self.repaint_soon()
 
+    def draw_margins(self, canvas: Canvas) -> None:
+        super().draw_margins(canvas)
+        if not self.is_filled:
+            canvas.hint("Drawn once the contract has a forecast and a quote.", theme().muted)
+
     def show_valuation(self, forecast: Forecast, valuation: Valuation, came: float | None) -> None:
         position, colours = valuation.position, theme()
         curve = settlement_density(forecast, position, CURVE_POINTS)

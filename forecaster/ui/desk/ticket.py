@@ -100,7 +100,7 @@ class TicketSection(QWidget):
             self.runs.jobs.stop()
             return
         self.runs.follow(document)
-        self.form.series.show_items([each.name for each in document.table.series], document.column)
+        self.form.series.show_series(document.table, document.column)
         self.form.live.show_value(document.ticket)
         self._pricing = self._forecast = error = None
         try:

@@ -16,7 +16,7 @@ from forecaster.analysis.kinds import Choice, Flag, IndexName
 from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.ui.fields import IndexPicker, Picker, Rows, SidePanel, Typing
+from forecaster.ui.fields import IndexPicker, Picker, Rows, SeriesPicker, SidePanel, Typing
 from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
@@ -39,7 +39,7 @@ class Form(SidePanel):
         self._typing.typed.connect(self.typed)
         self._typing.finished.connect(self.settle)
 
-        self.series, self.sketch, self._more = Picker(), Sketch(), QWidget()
+        self.series, self.sketch, self._more = SeriesPicker(), Sketch(), QWidget()
         self.memory, self.record, self.extras = MemoryPlot(), TrackRecord(), Extras(self)
         self.extras.chosen.connect(self.choose)
         self.extras.failed.connect(lambda error: self.problems["events"].say(str(error)))
@@ -140,7 +140,7 @@ class Form(SidePanel):
     def show_document(self, document: Document, error: ForecasterError | None) -> None:
         before, self._document = self._document, document
         if not before or before.series is not document.series:
-            self.series.show_items([each.name for each in document.table.series], document.column)
+            self.series.show_series(document.table, document.column)
             self.series.setToolTip(tooltip(document.series.name))
             is_dated = document.series.dates is not None
             for name, undated in (("as_of", "last value"), ("horizon", "1")):

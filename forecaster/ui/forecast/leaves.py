@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 
 from forecaster.analysis.selection import STUCK_MARGIN
 from forecaster.report.cells import Cells
@@ -13,6 +14,7 @@ from forecaster.ui.theme import blend, theme
 
 # The plot runs from 0 to 1 upwards: forecasts in one band, and errors in the other.
 FORECASTS, ERRORS = (0.04, 0.46), (0.55, 0.98)
+STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class Leaves(ViewPlot):
@@ -23,7 +25,8 @@ class Leaves(ViewPlot):
             "Each network",
             "Error: how far a network's error lies above that of a restart from the best fit; past "
             f"the line at {100 * STUCK_MARGIN:.0f} % it is stuck. Forecast: its output, about the "
-            "median of all. Click a network to replay its training.",
+            "median of all. Click a network to replay its training, or choose it with Left and "
+            "Right and press Enter.",
             (),
         )
         self.plotItem.layout.setContentsMargins(4 + AXIS_WIDTH, 2, 10, 4)
@@ -33,6 +36,7 @@ class Leaves(ViewPlot):
     def show_run(self, view: View, before: View | None) -> None:
         run = view.forecast.run
         self._slots = run.tree.slots.astype(np.float64) + 0.5
+        self._pointed = int(run.members.excess.argmax())  # where the keyboard starts
         # The square root keeps the margin in sight beside errors many times as large.
         roots = np.sqrt(np.clip(np.r_[run.members.excess, STUCK_MARGIN], 0, None))
         heights = np.interp(roots, (0, max(np.quantile(roots, 0.95), 1.5 * roots[-1])), ERRORS)
@@ -68,10 +72,34 @@ class Leaves(ViewPlot):
     def click(self, modifiers: Qt.KeyboardModifier) -> None:
         self.opened.emit(np.arange(len(self._slots)) == self._pointed)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._step(0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.pointer = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in STEPS:
+            self._step(STEPS[event.key()])
+        elif self.is_filled and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click(event.modifiers())
+        else:
+            super().keyPressEvent(event)
+
+    def _step(self, leaves: int) -> None:
+        """Moves the read-out as the pointer would."""
+        if self.is_filled:
+            canvas, slot = self.canvas(), self._slots[self._pointed] + leaves
+            self._pointed = int(np.abs(self._slots - slot).argmin())
+            self.pointer = QPointF(canvas.x(self._slots[self._pointed]), canvas.y(FORECASTS[0]))
+            self.repaint_soon()
+
     def read_out(self, x: float, y: float) -> str:
         members, member = self.shown.forecast.run.members, int(np.abs(self._slots - x).argmin())
         return (
-            f"Network {member + 1}: {self.shown.figures.level(members.outputs[member], 1)}, error "
+            f"Member {member + 1}: {self.shown.figures.level(members.outputs[member], 1)}, error "
             f"{100 * members.excess[member]:+.1f} % on its restart"
             f"{', stuck' if members.stuck[member] else ''}"
         )

@@ -71,13 +71,14 @@ class Ticks(QWidget):
         super().__init__()
         self.setFixedHeight(HEIGHT)
         self.setFont(scaled_font(0.9))
-        self.ticks: list[Tick] = []
+        self.ticks = [self._new_tick()]  # holds the row's place in the tab order
         self._count = 0
 
     def show_selection(self, view: View) -> None:
         clusters = view.forecast.clusters
         while len(self.ticks) < len(clusters):
             self.ticks.append(self._new_tick())
+            self.setTabOrder(*self.ticks[-2:])
         for tick, cluster in zip(self.ticks, clusters, strict=False):
             tick.show_cluster(cluster)
         if self._count != len(clusters):
@@ -87,6 +88,7 @@ class Ticks(QWidget):
     def _new_tick(self) -> Tick:
         tick = Tick(self, checkable=True)
         tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tick.hide()
         tick.hovered.connect(self.hovered)
         tick.clicked.connect(lambda: self.toggled.emit(tick.cluster.members))
         return tick

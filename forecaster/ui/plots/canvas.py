@@ -70,6 +70,13 @@ class Canvas:
         box = QRectF(min(x0, x1), min(y0, y1), max(abs(x1 - x0), 1), max(abs(y1 - y0), 1))
         self.painter.fillRect(box, QColor(colour))
 
+    def outline(self, box: QRectF, colour: Colour) -> None:
+        """Just inside the box."""
+        self.painter.setRenderHint(SMOOTH)
+        self.painter.setPen(_pen(colour))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))
+
     def segments(
         self, x: Floats, y: Floats, colour: Colour, width: int = 1, level: bool = False
     ) -> None:

@@ -34,11 +34,11 @@ def plot_menu(
 
     menu = QMenu(plot)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.addAction("Copy image", lambda: QGuiApplication.clipboard().setPixmap(plot.grab()))
-    menu.addAction("Copy data", lambda: copy_cells(cells()))
-    menu.addAction("Save…", partial(ask_and_save, plot, title, KINDS, made))
+    menu.addAction("&Copy image", plot.copy_image)
+    menu.addAction("Copy &data", lambda: copy_cells(cells()))
+    menu.addAction("&Save…", partial(ask_and_save, plot, title, KINDS, made))
     menu.addSeparator()
-    menu.addAction("Reset zoom", frame)
+    menu.addAction("Reset &zoom", frame)
     return menu
 
 

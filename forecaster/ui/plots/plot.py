@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPaintDevice, QPainter
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QGuiApplication,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintDevice,
+    QPainter,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QToolTip
 
 from forecaster.report.cells import Cells
@@ -41,6 +50,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._left_off: list[Key] = []
         self.pointer: QPointF | None = None
         self._exported: list[Any] = []  # curves that are drawn in pixels, for an export
+        self._is_exporting = False  # a copy does not show the focus
         self.gesture: object = None  # stands for the drag that is under way
         self.view: Any = self.plotItem.getViewBox()
         self.view.setMouseEnabled(False, False)
@@ -48,7 +58,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.hideButtons()
         self.set_margins(TITLE_HEIGHT, 2)
         self.setAccessibleName(title)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self._font, self._title_font = scaled_font(0.9), scaled_font(1, bold=True)
         self._axes = [self.plotItem.getAxis(side) for side in sides]
@@ -119,12 +129,19 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for curve in self._exported:
             curve.hide()
+        self._is_exporting = True
         with QPainter(device) as painter:
             QGraphicsView.render(self, painter, QRectF(whole), whole)
+        self._is_exporting = False
         while self._exported:
             self._exported.pop().show()
         for item, mode in caches.items():
             item.setCacheMode(mode)
+
+    def copy_image(self) -> None:
+        self._is_exporting = True
+        QGuiApplication.clipboard().setPixmap(self.grab())
+        self._is_exporting = False
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         try:
@@ -147,6 +164,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.draw_margins(canvas)
         if self.is_filled and self.pointer is not None and self.gesture is None:
             self._draw_crosshair(canvas, self.pointer)
+        if self.hasFocus() and not self._is_exporting:
+            canvas.outline(QRectF(self.viewport().rect()), theme().accent)
 
     def draw_margins(self, canvas: Canvas) -> None:
         """The title, as much of the key as fits beside it, and the number of keys that do not."""
@@ -220,6 +239,12 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.mousePressEvent(event)
         elif self.is_filled:
             self.frame()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.is_filled and event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_image()
+        else:
+            event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         if self.is_filled:

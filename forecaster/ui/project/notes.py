@@ -1,7 +1,7 @@
 """The user's notes, beside whichever page is shown."""
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtWidgets import QDockWidget, QPlainTextEdit
+from PySide6.QtWidgets import QDockWidget, QPlainTextEdit, QVBoxLayout, QWidget
 
 from forecaster.ui.controller import Controller
 from forecaster.ui.text import pass_undo
@@ -25,7 +25,10 @@ class Notes(QDockWidget):
         )
         self.editor.setAccessibleName("Notes")
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        self.setWidget(self.editor)
+        self.setWidget(body := QWidget())
+        margins = QVBoxLayout(body)
+        margins.setContentsMargins(0, 2, 10, 2)
+        margins.addWidget(self.editor)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self.editor.textChanged.connect(self._typed)
         controller.changed.connect(self._show)

@@ -129,7 +129,7 @@ class MembersPane(QWidget):
         self.ticks.show_selection(view)
         for replay, member in zip(self.replays, pair, strict=True):
             replay.setText(f"Replay member {member + 1}")
-        kept = f"{forecast.kept_count:,} of {forecast.run.tree.members:,} members kept"
+        kept = f"{forecast.kept_count:,} of {forecast.run.tree.members:,} networks kept"
         if forecast.has_density:
             kept += f", 90 % model range {figures.range(*forecast.model.kept.interval())}"
         self.title.setText(f"{forecast.run.series.name}: {kept}")

@@ -76,7 +76,7 @@ class SurfacePage(QWidget):
         both.addWidget(self.form)
         both.addWidget(self._panes, 1)
         page = QVBoxLayout(self)
-        page.setContentsMargins(0, 2, 10, 2)
+        page.setContentsMargins(0, 0, 10, 2)
         page.setSpacing(0)
         page.addLayout(top)
         page.addLayout(both, 1)

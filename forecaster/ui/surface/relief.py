@@ -135,12 +135,10 @@ class ReliefPlot(Plot):
         elif key == Key.Key_Home:
             self.frame()
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
     def draw_margins(self, canvas: Canvas) -> None:
         super().draw_margins(canvas)
         metrics = canvas.painter.fontMetrics()
         caption = metrics.elidedText(self.caption, Qt.TextElideMode.ElideRight, self.width() - 20)
         canvas.text(10, TITLE_HEIGHT + 3, caption, theme().accent)
-        if self.hasFocus():
-            canvas.box(0, 0, self.width(), 1, theme().accent)

@@ -87,13 +87,17 @@ class TrainingPane(QWidget):
     def show_exploration(self, found: Exploration, pins: tuple[Exploration, ...]) -> None:
         if (found, pins) == (self.found, self._pins):
             return
+        added = [
+            each for each in pins if each not in self._pins
+        ]  # pinned, or opened with a project
         before, self.found, self._pins = self.found, found, pins
         self.title.setText(words.title(found))
         self.outcome.setText(words.training(found))
         self.plane.setText(words.projection(found))
         self.map.point_names = [f"Epoch {epoch:,}" for epoch in range(len(found.path.errors))]
         self.details.show_exploration(found)
-        self._compare(self._compared if self._compared in pins else None)
+        kept = self._compared if self._compared in pins else None
+        self._compare(added[-1] if added else kept)
         if not before or before.path is not found.path:
             self._pause()
             self.slider.setMaximum(len(found.path.errors) - 1)
@@ -156,7 +160,6 @@ class TrainingPane(QWidget):
         self.play.setText("Replay")
 
     def _pin(self) -> None:
-        self._compared = self.found
         self.pins_edited.emit((*self._pins, self.found))
 
     def _unpin(self) -> None:

@@ -18,7 +18,7 @@ from forecaster.report.figures import day
 from forecaster.report.watch import words
 from forecaster.report.watch.sheet import summary
 from forecaster.ui.controller import Controller
-from forecaster.ui.fields import Picker, button
+from forecaster.ui.fields import SeriesPicker, button
 from forecaster.ui.text import Label, Line, tooltip
 from forecaster.ui.watch.board import Board
 from forecaster.ui.watch.morning import MorningRun
@@ -49,14 +49,14 @@ class WatchlistSection(QWidget):
         self._controller, self._morning = controller, morning
         self._shown: object = None
         self._column: object = None  # the Forecast page's, which the picker last followed
-        self.series, self.board = Picker(), Board()
+        self.series, self.board = SeriesPicker(), Board()
         self.terms = QLineEdit(placeholderText="3x6, 1M")
         self.add = button("Add", TERMS)
         self.run = button("Morning run", "Refresh, forecast each row, archive and save (F5).")
         self.sheet = button("Open the sheet", "The PDF. The workbook is in the same folder.")
         self.keep = QCheckBox("Keep its networks")
         self.open = button("Open", "Put this row's analysis on the Forecast page.")
-        self.history = button("History", "Show this row's archived forecasts.")
+        self.archive = button("Show archive", "Show this row's archived forecasts.")
         self.remove = button("Remove", "Its forecasts stay in the archive.")
         self.state, self.title = Line(role="muted"), Line(bold=True)
         self.reasons, self.track = Line(role="warning"), Line(role="muted")
@@ -76,7 +76,7 @@ class WatchlistSection(QWidget):
         top, bottom, page = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         for part in (self.series, self.terms, self.add, self.state, self.sheet, self.run):
             top.addWidget(part, part is self.state)
-        for part in (self.title, self.keep, self.open, self.history, self.remove):
+        for part in (self.title, self.keep, self.open, self.archive, self.remove):
             bottom.addWidget(part, part is self.title)
         page.setContentsMargins(10, 8, 10, 2)
         page.addLayout(top)
@@ -93,7 +93,7 @@ class WatchlistSection(QWidget):
         self.sheet.clicked.connect(self._open_sheet)
         self.keep.clicked.connect(lambda: self._on_row(self._keep))
         self.remove.clicked.connect(lambda: self._on_row(self._remove))
-        self.history.clicked.connect(
+        self.archive.clicked.connect(
             lambda: self._on_row(lambda _, row: self.archive_asked.emit(row.topic))
         )
         for signal in (self.open.clicked, self.board.row_opened):
@@ -124,7 +124,8 @@ class WatchlistSection(QWidget):
             return
         names = [each.name for each in document.table.series]
         is_same, self._column = self._column == (names, document.column), (names, document.column)
-        self.series.show_items(names, self.series.currentIndex() if is_same else document.column)
+        column = self.series.currentIndex() if is_same else document.column
+        self.series.show_series(document.table, column)
         self.run.setEnabled(bool(document.watchlist) and not self._morning.jobs.is_busy)
         if (shown := (document.watchlist, document.archive, today())) != self._shown:
             self._shown, rows = shown, standings(*shown)
@@ -136,7 +137,7 @@ class WatchlistSection(QWidget):
 
     def _show_row(self) -> None:
         row = self.board.chosen
-        for control in (self.keep, self.open, self.history, self.remove):
+        for control in (self.keep, self.open, self.archive, self.remove):
             control.setEnabled(bool(row))
         self.keep.setChecked(bool(row and row.watch.keeps))
         self.title.setText(_about(row) if row else EMPTY)
