@@ -69,7 +69,7 @@ class Window(QMainWindow):
         self.status = Status(controller, [loader.jobs, *studies, *self.desk.all_jobs])
         self.lookout = Lookout(controller, loader, self._run_morning)
         self.rescue, self.notes = Rescue(self, controller, loader), Notes(controller)
-        self.export = ExportDialog(self, controller)
+        self.export = ExportDialog(self, controller, self.backtest.jobs)
         self._lay_out()
         self.commands = build_menus(self, self.tabs, self._commands())
 
@@ -200,7 +200,7 @@ class Window(QMainWindow):
 
     def _turn(self, step: int) -> None:
         """Through the tabs within the page."""
-        for tabs in self._pages.currentWidget().findChildren(QTabBar):
+        for tabs in self._pages.findChildren(QTabBar):
             if tabs.isVisible():
                 tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
 

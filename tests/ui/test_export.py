@@ -92,3 +92,14 @@ def test_tables_are_saved_as_csv_but_never_over_the_source(user, bills, tmp_path
     save_as(user, tmp_path / "clusters")
     _, *rows = csv.reader((tmp_path / "clusters.csv").read_text("utf-8-sig").splitlines())
     assert [int(row[1]) for row in rows] == [cluster.size for cluster in user.forecast.clusters]
+
+
+def test_the_dialog_offers_no_second_backtest_while_the_pages_runs(paper):
+    paper.go_to("Backtest")
+    paper.keys("F5")
+    paper.keys("Ctrl+E")
+    form = paper.window.export.form
+    assert "still running" in form.record.text()
+    assert not form.backtest.isVisible()
+    paper.window.backtest.stop()
+    assert form.backtest.isVisible()

@@ -21,6 +21,7 @@ class Summary(QWidget):
         self.figures = {name: Line(scale=1.55, bold=True) for name in words.FIGURES}
         grid = QGridLayout()
         grid.setVerticalSpacing(0)
+        grid.setHorizontalSpacing(14)
         for column, (name, figure) in enumerate(self.figures.items()):
             caption = Label(name, "muted")
             caption.setToolTip(tooltip(words.FIGURES[name]))

@@ -50,8 +50,9 @@ def _written(described: Describe, path: Path, originals: Originals, workers: Wor
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: QWidget, controller: Controller) -> None:
+    def __init__(self, window: QWidget, controller: Controller, page_backtests: Jobs) -> None:
         super().__init__(window)
+        self._page_backtests = page_backtests
         self.setWindowTitle("Export a report")
         self._controller, self._typing = controller, object()
         self._previewed: Document | None = None
@@ -123,6 +124,12 @@ class ExportDialog(QDialog):
     def _follow(self) -> None:
         if self.isVisible() and self._controller.document is not self._previewed:
             self._outdate()
+        elif self.isVisible():
+            self._show_record()
+
+    def _show_record(self) -> None:
+        if document := self._controller.document:
+            self.form.show_state(document, self.backtests.is_busy, self._page_backtests.is_busy)
 
     def _outdate(self) -> None:
         self._previewed = self._controller.document
@@ -133,8 +140,7 @@ class ExportDialog(QDialog):
 
     def _tell(self, state: str = "", problem: str = "") -> None:
         is_writing, is_backtesting = self.writes.is_busy, self.backtests.is_busy
-        if document := self._controller.document:
-            self.form.show_state(document, is_backtesting)
+        self._show_record()
         self.besides.say(BESIDES[self.form.suffix])
         self.state.say(state)
         self.problem.say(problem)

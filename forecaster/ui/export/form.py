@@ -110,18 +110,18 @@ class ExportForm(SidePanel):
         self.reason.setPlainText(document.reason)
         self.blockSignals(False)
 
-    def show_state(self, document: Document, is_backtesting: bool) -> None:
+    def show_state(self, document: Document, is_backtesting: bool, is_awaited: bool) -> None:
+        """`is_awaited` while the Backtest page is at work."""
         selection = document.forecast.selection if document.forecast else None
         self._rows.setRowVisible(
             self.reason, bool(selection and selection.chosen_by != "automatic")
         )
-        self.record.say(
-            "Page one has the verdict."
-            if document.record
-            else "Not backtested, and page one says so."
-        )
+        missing = "Not backtested, and page one says so."
+        if is_awaited:
+            missing = "The backtest is still running. Wait for it, or export without its verdict."
+        self.record.say("Page one has the verdict." if document.record else missing)
         self.pages["backtest"].setEnabled(bool(document.record))
-        self.backtest.setVisible(not document.record)
+        self.backtest.setVisible(not document.record and not is_awaited)
         self.backtest.setText("Stop the backtest" if is_backtesting else "Run the backtest")
 
     def _ask_for_logo(self) -> None:

@@ -156,6 +156,8 @@ class Filing(QObject):
         if self._question:
             self._question.reject()
         text, roles = f'Save the changes to "{self.name}"?', QMessageBox.ButtonRole
+        if (history := self._controller.history) and not history.home.path:
+            text = f'Save your work on "{self.name}" as a project?'  # not into that file
         box = QMessageBox(QMessageBox.Icon.Question, "Unsaved changes", text, parent=self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         save = box.addButton("&Save", roles.AcceptRole)

@@ -80,6 +80,7 @@ class ReliefPlot(Plot):
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         canvas.painter.drawImage(area, image_of(picture))
         for x, y, text, anchor in frame.labels:
+            x = max(x, anchor * canvas.width_of(text))  # a narrow plot would cut it off
             canvas.text(corner[0] + x, corner[1] + y, text, colours.muted, anchor)
         seen = self.camera.seen(scene.terrain.boxed(scene.places, scene.errors), *size)
         detail = picture.pixels.shape[1] / area.width()
