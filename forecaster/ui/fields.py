@@ -96,7 +96,7 @@ class SeriesPicker(Picker):
         if table is not self._table:
             self._table = table
             for index, series in enumerate(table.series):
-                header = " · ".join(dict.fromkeys((series.name, *series.labels)))
+                header = " · ".join(dict.fromkeys((series.name, *reversed(series.labels))))
                 self.setItemData(index, tooltip(header), Qt.ItemDataRole.ToolTipRole)
 
 

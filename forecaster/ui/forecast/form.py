@@ -21,7 +21,7 @@ from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
 from forecaster.ui.forecast.sketch import Sketch
-from forecaster.ui.text import Label, tooltip
+from forecaster.ui.text import Label
 
 
 class Form(SidePanel):
@@ -141,7 +141,7 @@ class Form(SidePanel):
         before, self._document = self._document, document
         if not before or before.series is not document.series:
             self.series.show_series(document.table, document.column)
-            self.series.setToolTip(tooltip(document.series.name))
+            self.series.setToolTip(self.series.currentData(Qt.ItemDataRole.ToolTipRole))
             is_dated = document.series.dates is not None
             for name, undated in (("as_of", "last value"), ("horizon", "1")):
                 self.fields[name].setProperty(
