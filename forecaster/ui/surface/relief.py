@@ -80,6 +80,7 @@ class ReliefPlot(Plot):
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         canvas.painter.drawImage(area, image_of(picture))
         for x, y, text, anchor in frame.labels:
+            x = max(x, anchor * canvas.width_of(text))  # a narrow plot would cut it off
             canvas.text(corner[0] + x, corner[1] + y, text, colours.muted, anchor)
         seen = self.camera.seen(scene.terrain.boxed(scene.places, scene.errors), *size)
         detail = picture.pixels.shape[1] / area.width()
@@ -135,12 +136,10 @@ class ReliefPlot(Plot):
         elif key == Key.Key_Home:
             self.frame()
         else:
-            event.ignore()
+            super().keyPressEvent(event)
 
     def draw_margins(self, canvas: Canvas) -> None:
         super().draw_margins(canvas)
         metrics = canvas.painter.fontMetrics()
         caption = metrics.elidedText(self.caption, Qt.TextElideMode.ElideRight, self.width() - 20)
         canvas.text(10, TITLE_HEIGHT + 3, caption, theme().accent)
-        if self.hasFocus():
-            canvas.box(0, 0, self.width(), 1, theme().accent)
