@@ -8,6 +8,7 @@ from forecaster.analysis.density import OutcomeDensity, error_kernel
 from forecaster.analysis.desk.pairs import Pairs
 from forecaster.analysis.training import Stream, Training
 from forecaster.analysis.validation import decay_for, out_of_sample_errors
+from forecaster.analysis.volatility import fading_mean
 from forecaster.analysis.workers import Workers
 from forecaster.model.evaluation import outputs
 from forecaster.model.network import Floats, Indices, Network
@@ -18,12 +19,10 @@ class NoChange:
     signs, rescaled to the volatility at the origin. Nothing in it looks ahead."""
 
     def __init__(self, values: Floats) -> None:
-        import pandas as pd
-
-        squares = pd.Series(np.diff(values, prepend=values[0]) ** 2)
-        variance = np.mean([squares.ewm(halflife=life).mean() for life in (20, 250)], axis=0)
-        self._values = values
-        self._volatility = np.sqrt(variance) + 0.02 * np.sqrt(squares.expanding().mean().to_numpy())
+        squares = np.diff(values, prepend=values[0]) ** 2
+        variance = np.mean([fading_mean(squares, life) for life in (20, 250)], axis=0)
+        overall = squares.cumsum() / np.arange(1, len(squares) + 1)
+        self._values, self._volatility = values, np.sqrt(variance) + 0.02 * np.sqrt(overall)
 
     def quantiles(self, position: int, horizon: int, window: int, levels: Floats) -> Floats:
         starts = np.arange(max(0, position + 1 - window), position + 1 - horizon)

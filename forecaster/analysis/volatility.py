@@ -1,5 +1,6 @@
 """How far a series is moving, and what that says about the size of a forecast's error."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,20 @@ MOSTLY_STILL = 0.6  # the share of observations on which a series of steps does 
 WILD = 6  # an error counts as at most this many times its expected size
 
 
+def fading_mean(sizes: Floats, half_life: float) -> Floats:
+    """The exponentially weighted mean up to each of these non-negative numbers.
+
+    The weights grow along the series, so they are summed as logarithms, which cannot overflow.
+    """
+    rate, steps = math.log(2) / half_life, np.arange(len(sizes))
+    with np.errstate(divide="ignore"):
+        sums = np.exp(np.logaddexp.accumulate(np.log(sizes) + rate * steps) - rate * steps)
+    return sums * math.expm1(-rate) / np.expm1(-rate * (steps + 1))
+
+
 def _averages(moves: Floats, half_lives: tuple[int, ...]) -> Floats:
     """[half-life, observation], each from past moves alone."""
-    import pandas as pd
-
-    averages = np.array([pd.Series(moves).ewm(halflife=life).mean() for life in half_lives])
+    averages = np.array([fading_mean(moves, life) for life in half_lives])
     return np.column_stack([averages[:, 0], averages])
 
 

@@ -23,5 +23,7 @@ def cache_folder() -> Path:
         digest.update(f"{program.st_size} {program.st_mtime}".encode())
     for source in sorted(package.glob("*.py")):
         digest.update(source.read_bytes())
-    root = os.environ.get("FORECASTER_CACHE") or platformdirs.user_cache_dir("forecaster")
+    root = os.environ.get("FORECASTER_CACHE") or platformdirs.user_cache_dir(
+        "forecaster", appauthor=False
+    )
     return Path(root) / digest.hexdigest()[:16]

@@ -109,7 +109,7 @@ class Problem:
         stop: NDArray[np.bool_] | None = None,
     ) -> Fit:
         """Descend from some weights, or from an earlier fit. Setting `stop[0]` ends it early."""
-        return self._descend(start, counts, iterations, stop)[0]
+        return self._descend(start, counts, iterations, stop)
 
     def course(
         self, start: Floats, counts: Indices, iterations: int, stop: NDArray[np.bool_] | None = None
@@ -121,13 +121,6 @@ class Problem:
         log[:, reading] = log[:, reading] @ self._whiten.T
         return log[:, :-1], log[:, -1]
 
-    def gradient(self, weights: Floats, counts: Indices) -> Floats:
-        """Of the objective, by the centred weights."""
-        gradient = self._descend(weights, counts, 0, None)[1]
-        reading = self.network.input_weights
-        gradient[reading] = gradient[reading] @ self._unwhiten.T
-        return gradient
-
     def _descend(
         self,
         start: Floats | Fit,
@@ -135,11 +128,11 @@ class Problem:
         iterations: int,
         stop: NDArray[np.bool_] | None,
         log: Floats = _NO_LOG,
-    ) -> tuple[Fit, Floats]:
+    ) -> Fit:
         if not isinstance(start, Fit):
             start = Fit(start, math.nan, self._factor)
         weights, factor = self.network.centred(start.weights), start.factor.copy()
-        gradient, reading = np.empty(len(weights)), self.network.input_weights
+        reading = self.network.input_weights
         weights[reading] = weights[reading] @ self._unwhiten
         objective = minimise(
             *self._graph,
@@ -150,9 +143,8 @@ class Problem:
             self.tolerance,
             np.zeros(1, np.bool_) if stop is None else stop,
             weights,
-            gradient,
             factor,
             log,
         )
         weights[reading] = weights[reading] @ self._whiten.T
-        return Fit(self.network.uncentred(weights), objective, factor), gradient
+        return Fit(self.network.uncentred(weights), objective, factor)

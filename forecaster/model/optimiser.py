@@ -111,11 +111,10 @@ def minimise(
     tolerance: float,
     stop: NDArray[np.bool_],
     weights: Floats,
-    gradient: Floats,
     factor: Singles,
     log: Floats,
 ) -> float:
-    """Improve `weights`, their `gradient` and the inverse Hessian's `factor` in place..
+    """Improve `weights` and the inverse Hessian's `factor` in place..
 
     Gives the objective: the mean error over the table's rows (inputs, then targets), each taken
     `counts` times, plus the sum of `penalty` times each squared weight. Descent ends once PATIENCE
@@ -124,7 +123,8 @@ def minimise(
     """
     size = len(weights)
     tiles, scratch = tiled(table, counts), new_scratch(graph)
-    direction, trial, trial_gradient = np.empty(size), np.empty(size), np.empty(size)
+    direction, trial = np.empty(size), np.empty(size)
+    gradient, trial_gradient = np.empty(size), np.empty(size)
     steps, changes = np.empty((MEMORY, size)), np.empty((MEMORY, size))
     recent, spent = np.empty(PATIENCE), 1
     room = np.empty(3 * len(factor) // size, np.float32)

@@ -24,7 +24,7 @@ from forecaster.project.document import Document
 from forecaster.project.file import ChangedError, open_project, write_project
 from forecaster.project.locations import withheld_sources
 from forecaster.project.log import log_error
-from forecaster.project.opening import with_dataset
+from forecaster.project.opening import cleared_quotes, with_dataset
 from forecaster.project.runs import with_run
 from forecaster.project.watching import series_of
 
@@ -85,6 +85,7 @@ def run_morning(document: Document, workers: Workers) -> Morning:
     notes: list[str] = []
     if dataset is not document.dataset:
         after, notes = _brought_up_to_date(after, dataset, now, workers)
+        notes += cleared_quotes(document, after)
     return Morning(now, document, after, refreshed, tuple(notes))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from forecaster.analysis.desk.ticket import QUOTE, Leg
 from forecaster.data.choices import Choices, SourceError
 from forecaster.data.dataset import Dataset, build, contents_of
 from forecaster.data.grid import Grid
@@ -49,4 +50,26 @@ def with_dataset(document: Document, dataset: Dataset) -> Document:
     elif document.series.name in names:
         column = names.index(document.series.name)
     threshold = document.threshold if names[column] == document.series.name else None
-    return replace(document, dataset=dataset, column=column, threshold=threshold, expected=None)
+    moved = replace(document, dataset=dataset, column=column, threshold=threshold, expected=None)
+    if not _trades_later(moved, document):
+        return moved
+    strip = tuple(Leg(leg.term) for leg in document.ticket.strip)
+    return replace(moved, ticket=replace(document.ticket, bid=None, offer=None, strip=strip))
+
+
+def _trades_later(after: Document, before: Document) -> bool:
+    """The ticket's quotes have no date of their own: they belong to its trade date."""
+    new, old = after.series.dates, before.series.dates
+    is_held = after.settings.as_of is not None or after.ticket.trade_date is not None
+    return not is_held and new is not None and old is not None and bool(new[-1] > old[-1])
+
+
+def cleared_quotes(before: Document, after: Document) -> list[str]:
+    """A line that names them, if `with_dataset` cleared any."""
+    ticket = before.ticket
+    if after.ticket == ticket:
+        return []
+    sides = {"bid": ticket.bid, "offer": ticket.offer}
+    quotes = [f"{side} {QUOTE.write(rate)}" for side, rate in sides.items() if rate is not None]
+    quotes += [str(leg) for leg in ticket.strip if leg.quote is not None]
+    return [f"The as-of date is later, so the ticket's quotes are cleared: {', '.join(quotes)}."]

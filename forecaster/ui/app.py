@@ -19,7 +19,7 @@ COLLECT_MS = 500
 
 
 def configure(app: QApplication) -> None:
-    app.setOrganizationName("Forecaster")
+    app.setOrganizationName("forecaster")  # the folder that also has conventions.toml
     app.setApplicationName("Forecaster")
     app.setStyle("Fusion")
     load_fallback_font()

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 FAN_DELAY_MS = 120
 QUICK_SECONDS = 2.0  # after a longer run, changes wait for Run
-WORDS = ("heading", "comment", "reason")  # of a report
+WORDS = ("report_title", "comment", "reason")  # of a report
 WORDS_LEFT = (
     'The report\'s title, comment and reason were about "{}", and are cleared. '
     "Undo, or going straight back to that series, restores them."
@@ -45,7 +45,7 @@ def _with_own_words(document: Document, history: History) -> Document:
     states = (each for each, home in reversed(history.past) if home is history.home)
     last = next((each for each in states if each.series.name == name), None)
     heading, comment, reason = (getattr(last, word) if last else "" for word in WORDS)
-    return replace(document, heading=heading, comment=comment, reason=reason)
+    return replace(document, report_title=heading, comment=comment, reason=reason)
 
 
 class Controller(QObject):
@@ -211,6 +211,6 @@ class Controller(QObject):
     def _replayed(self, gesture: object, run: Run | None) -> None:
         waiting, self._next_replay, self.activity = self._next_replay, None, None
         if run:
-            self.edit(gesture, settings=run.settings, forecast=Forecast(run, run.automatic))
+            self.edit(gesture, settings=run.settings, forecast=Forecast.automatic(run))
         if waiting:
             self.replay(*waiting)

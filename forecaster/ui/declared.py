@@ -1,20 +1,62 @@
-"""Fields for a declared class of settings, which take effect at each keystroke."""
+"""Fields for declared settings."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from forecaster.analysis.declaration import declared
-from forecaster.analysis.kinds import Choice, IndexName
+from forecaster.analysis.declaration import Declaration, declared
+from forecaster.analysis.kinds import Choice, Flag, IndexName
 from forecaster.errors import ForecasterError
 from forecaster.ui.fields import IndexPicker, Picker
 from forecaster.ui.text import pass_undo, tooltip
 
 
+def field_for(
+    about: Declaration,
+    choose: Callable[[object], object],
+    line: Callable[[], QLineEdit],
+    titles: Mapping[str, str] | None = None,
+) -> QWidget:
+    """`choose` gets what the user picks or ticks. `line` makes a field for anything typed."""
+    kind = about.kind
+    field: IndexPicker | Picker | QCheckBox | QLineEdit
+    if isinstance(kind, IndexName):
+        field = IndexPicker(about.unset)
+        field.picked.connect(choose)
+    elif isinstance(kind, Choice):
+        field = Picker()
+        field.show_items([(titles or {}).get(name, name) for name in kind.names], 0)
+        field.activated.connect(lambda row: choose(kind.names[row]))
+    elif isinstance(kind, Flag):
+        field = box = QCheckBox()
+        box.clicked.connect(lambda: choose(box.isChecked()))
+    else:
+        field = line()
+        field.setPlaceholderText(about.unset)
+    field.setAccessibleName(about.label)
+    field.setToolTip(tooltip(about.help))
+    return field
+
+
+def show_in(field: QWidget, about: Declaration, value: Any) -> None:
+    if isinstance(field, IndexPicker):
+        field.show_index(value)
+    elif isinstance(field, Picker) and isinstance(about.kind, Choice):
+        field.setCurrentIndex(about.kind.names.index(value) if value else -1)
+    elif isinstance(field, QCheckBox):
+        field.setChecked(bool(value))
+    elif isinstance(field, QLineEdit):
+        field.setText("" if value is None else about.kind.write(value))
+        field.setCursorPosition(0)
+
+
 class LiveFields(QObject):
+    """Those of a whole class, which take effect at each keystroke."""
+
     edited = Signal(object, object)  # the new value, and the gesture that it belongs to
     mistyped = Signal()  # `mistakes` has changed
 
@@ -26,23 +68,14 @@ class LiveFields(QObject):
         self._gesture = object()
         self.fields = {name: self._field(name) for name in self.about}
 
-    def _field(self, name: str) -> QLineEdit | Picker:
-        about = self.about[name]
-        field: QLineEdit | Picker
-        if isinstance(about.kind, IndexName):
-            field = IndexPicker(about.unset)
-            field.picked.connect(partial(self.choose, name))
-        elif isinstance(about.kind, Choice):
-            field = Picker()
-            field.addItems(about.kind.names)
-            field.textActivated.connect(partial(self.choose, name))
-        else:
-            field = pass_undo(QLineEdit(placeholderText=about.unset))
-            field.textEdited.connect(partial(self._typed, name))
-            field.editingFinished.connect(self._end_gesture)
-        field.setAccessibleName(about.label)
-        field.setToolTip(tooltip(about.help))
-        return field
+    def _field(self, name: str) -> QWidget:
+        def line() -> QLineEdit:
+            made = pass_undo(QLineEdit())
+            made.textEdited.connect(partial(self._typed, name))
+            made.editingFinished.connect(self._end_gesture)
+            return made
+
+        return field_for(self.about[name], partial(self.choose, name), line)
 
     def _end_gesture(self) -> None:
         self._gesture = object()
@@ -85,13 +118,7 @@ class LiveFields(QObject):
                 self._write(name)
 
     def _write(self, name: str) -> None:
-        field, kind, value = self.fields[name], self.about[name].kind, getattr(self._value, name)
-        if isinstance(field, IndexPicker):
-            field.show_index(value)
-        elif isinstance(field, Picker):
-            field.setCurrentText(value)
-        else:
-            field.setText("" if value is None else kind.write(value))
-            field.setCursorPosition(0)
-            if (usual := getattr(type(self._value), name)) not in (None, ()):
-                field.setPlaceholderText(kind.write(usual))
+        field, about = self.fields[name], self.about[name]
+        show_in(field, about, getattr(self._value, name))
+        if (usual := getattr(type(self._value), name)) not in (None, ()):
+            field.setProperty("placeholderText", about.kind.write(usual))

@@ -186,14 +186,11 @@ class Loader(QObject):
         if document and result.dataset.contents != document.dataset.contents:
             self._put(document, result.dataset)
         chosen = document.series.name if document else ""
-        lines = [
-            str(each) for each in sorted(changes, key=lambda c: (c.series != chosen, not c.revised))
-        ]
-        if more := lines[CHANGES_SHOWN:]:
-            revised = sum(" revised, " in line for line in more)
-            lines[CHANGES_SHOWN:] = [
-                f"{len(more)} more series changed, {revised} with revised values."
-            ]
+        ranked = sorted(changes, key=lambda each: (each.series != chosen, not each.revised))
+        lines = [str(each) for each in ranked[:CHANGES_SHOWN]]
+        if more := ranked[CHANGES_SHOWN:]:
+            revised = sum(bool(each.revised) for each in more)
+            lines.append(f"{len(more)} more series changed, {revised} with revised values.")
         changed = "\n".join(lines) or "Refreshed: nothing has changed."
         self.report = f"{changed}\n{self.report}".strip()
         self.changed.emit()

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from arch.bootstrap import optimal_block_length
@@ -95,3 +96,11 @@ def test_the_error_bar_agrees_with_statsmodels_on_the_linearised_network(horizon
 
     bar = error_bar(rows, problem, weights, Workers())
     assert bar.standard_error == pytest.approx(expected, rel=0.005)
+
+
+@pytest.mark.parametrize("half_life", [10, 250])
+def test_the_fading_mean_is_that_of_pandas_however_long_the_series(half_life):
+    rng = np.random.default_rng(0)
+    sizes = np.r_[0, 0, rng.exponential(size=100_000) * rng.integers(2, size=100_000)]
+    expected = pd.Series(sizes).ewm(halflife=half_life).mean()
+    np.testing.assert_allclose(fading_mean(sizes, half_life), expected, rtol=1e-9)

@@ -9,6 +9,7 @@ from forecaster.model import fitting
 from forecaster.model.evaluation import jacobian, outputs
 from forecaster.model.fitting import Problem
 from forecaster.model.graph import Loss
+from forecaster.model.landscape import Landscape
 from forecaster.model.network import Network
 from tests import oracle
 
@@ -47,7 +48,8 @@ def test_the_gradient_matches_finite_differences(network, rng, rows, decay, knee
     centred = network.centred(weights)
     assert problem.fit(weights, counts, 0).objective == pytest.approx(objective(centred), rel=2e-5)
     expected = oracle.slopes(objective, centred)
-    assert problem.gradient(weights, counts) == pytest.approx(expected, rel=1e-4, abs=1e-4)
+    landscape = Landscape(network, inputs, target[:, None], counts, Loss(knee), decay)
+    assert landscape.slope(centred)[1] == pytest.approx(expected, rel=1e-4, abs=1e-4)
 
 
 @seeded

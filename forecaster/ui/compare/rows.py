@@ -12,7 +12,7 @@ from forecaster.ui.compare.overlay import Entry
 
 def _figures(entry: Entry) -> dict[str, str]:
     forecast, figures, run = entry.forecast, entry.figures, entry.forecast.run
-    whose = "automatic" if forecast.selection.chosen_by == "automatic" else "your selection"
+    whose = "your selection" if forecast.selection.is_manual else "automatic"
     return {
         "Series": run.series.name,
         "As of": day(run.origin.as_of),

@@ -98,7 +98,7 @@ class DeskPage(QTabWidget):
         self.forecast_asked.emit()
 
     def _opened(self, before: Document, moved: Document, networks: Networks, run: Run) -> None:
-        document, fresh = self._controller.document, Forecast(run, run.automatic)
+        document, fresh = self._controller.document, Forecast.automatic(run)
         if not document or document.dataset is not before.dataset:
             self._controller.changed.emit()
             return

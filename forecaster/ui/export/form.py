@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit
 
 from forecaster.project.document import Document
 from forecaster.report.content import PAPERS, Stationery
-from forecaster.report.pack import PAGES
+from forecaster.report.pack import PAGES, title_of
 from forecaster.report.writers import FORMATS
 from forecaster.ui.fields import Picker, Rows, SidePanel, button
 from forecaster.ui.text import Label, menu_text, tooltip
@@ -22,7 +22,7 @@ class ExportForm(SidePanel):
         self.format, self.paper, self.heading = Picker(), Picker(), QLineEdit(maxLength=300)
         self.comment, self.reason = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
         self.logo, self.no_logo = button("", ""), button("Remove", "Leave the logo out.")
-        self.pages = {name: QCheckBox(name.capitalize()) for name in PAGES}
+        self.pages = {name: QCheckBox(title_of(name)) for name in PAGES}
         self.record = Label(role="muted", wrap=True)
         self.backtest = button("Run the backtest", "Walk through history with these settings.")
         self._lay_out()
@@ -113,9 +113,7 @@ class ExportForm(SidePanel):
     def show_state(self, document: Document, is_backtesting: bool, is_awaited: bool) -> None:
         """`is_awaited` while the Backtest page is at work."""
         selection = document.forecast.selection if document.forecast else None
-        self._rows.setRowVisible(
-            self.reason, bool(selection and selection.chosen_by != "automatic")
-        )
+        self._rows.setRowVisible(self.reason, bool(selection and selection.is_manual))
         missing = "Not backtested, and page one says so."
         if is_awaited:
             missing = "The backtest is still running. Wait for it, or export without its verdict."

@@ -5,18 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
     QToolButton,
     QWidget,
 )
 
-from forecaster.analysis.kinds import Choice, Flag, IndexName
 from forecaster.analysis.settings import DECLARED, Settings
 from forecaster.errors import ForecasterError
 from forecaster.project.document import Document
-from forecaster.ui.fields import IndexPicker, Picker, Rows, SeriesPicker, SidePanel, Typing
+from forecaster.ui.declared import field_for, show_in
+from forecaster.ui.fields import Rows, SeriesPicker, SidePanel, Typing
 from forecaster.ui.forecast.extras import Extras
 from forecaster.ui.forecast.memory import MemoryPlot
 from forecaster.ui.forecast.record import TrackRecord
@@ -52,7 +49,10 @@ class Form(SidePanel):
         self._add(basic, "column", "Series", "The column to forecast.", self.series)
         for name, declared in DECLARED.items():
             form = more if declared.advanced else basic
-            self._add(form, name, declared.label, declared.help, self._field(name))
+            field = field_for(
+                declared, partial(self.choose, name), partial(self._typing.line, name)
+            )
+            self._add(form, name, declared.label, declared.help, field)
             if name == "lag_step":
                 basic.addRow(self.sketch)
                 basic.addRow(self.memory)
@@ -80,25 +80,6 @@ class Form(SidePanel):
         form.add(title, help, field, self.extras.buttons.get(name))
         form.addRow(self.problems[name])
         self.problems[name].hide()
-
-    def _field(self, name: str) -> QWidget:
-        kind = DECLARED[name].kind
-        if isinstance(kind, IndexName):
-            indices = IndexPicker(DECLARED[name].unset)
-            indices.picked.connect(partial(self.choose, name))
-            return indices
-        if isinstance(kind, Choice):
-            choices = Picker()
-            choices.addItems(kind.names)
-            choices.textActivated.connect(partial(self.choose, name))
-            return choices
-        if isinstance(kind, Flag):
-            box = QCheckBox()
-            box.toggled.connect(partial(self.choose, name))
-            return box
-        line = self._typing.line(name)
-        line.setPlaceholderText(DECLARED[name].unset)
-        return line
 
     def _unfold(self, is_open: bool) -> None:
         self._more.setVisible(is_open)
@@ -168,18 +149,7 @@ class Form(SidePanel):
     def _show_settings(self, settings: Settings) -> None:
         full = settings.with_preset_values()
         for name, declared in DECLARED.items():
-            field, value = self.fields[name], getattr(full, name)
-            field.blockSignals(True)
-            if isinstance(field, IndexPicker):
-                field.show_index(value)
-            elif isinstance(field, QComboBox):
-                field.setCurrentText(value)
-            elif isinstance(field, QCheckBox):
-                field.setChecked(value)
-            elif isinstance(field, QLineEdit):
-                field.setText("" if value is None else declared.kind.write(value))
-                field.setCursorPosition(0)
-            field.blockSignals(False)
+            show_in(self.fields[name], declared, getattr(full, name))
         self._describe(settings)
 
     def _describe(self, settings: Settings) -> None:

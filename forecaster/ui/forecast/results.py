@@ -215,7 +215,7 @@ class Results(QWidget):
 
     def _show_selection(self, view: View) -> None:
         selection = view.forecast.selection
-        is_automatic = selection.chosen_by == "automatic"
+        is_automatic = not selection.is_manual
         self.whose.setText("Automatic\nselection" if is_automatic else "Your\nselection")
         self.verdict.setText(verdict(view.forecast, view.figures))
         self.verdict.setToolTip(tooltip(self.verdict.text()))

@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from forecaster.analysis.kinds import Choice, Flag
 from forecaster.analysis.surface.gallery import GALLERY
 from forecaster.analysis.surface.results import Exploration
 from forecaster.analysis.surface.trial import DATASETS, DECLARED, PROJECTIONS, TRAINERS, Trial
 from forecaster.errors import ForecasterError
 from forecaster.report.surface.terrain import Scale
-from forecaster.ui.fields import Picker, Rows, SidePanel, Typing, button
+from forecaster.ui.declared import field_for, show_in
+from forecaster.ui.fields import Rows, SidePanel, Typing, button
 from forecaster.ui.surface.lines import LinesPlot, Trace
 from forecaster.ui.text import Label
 from forecaster.ui.theme import theme
@@ -46,7 +46,9 @@ class TrialForm(SidePanel):
         for name, declared in DECLARED.items():
             if name in HEADINGS:
                 self._rows.addRow(Label(HEADINGS[name], bold=True))
-            self.fields[name] = self._field(name)
+            self.fields[name] = field_for(
+                declared, partial(self._choose, name), partial(self._typing.line, name), TITLES
+            )
             self.problems[name] = Label(role="error", scale=0.92, wrap=True)
             self._rows.add(declared.label, declared.help, self.fields[name])
             self._rows.addRow(self.problems[name])
@@ -65,19 +67,6 @@ class TrialForm(SidePanel):
                 number = f"\tFigure {figure.number}" if figure.number else ""
                 part.addAction(figure.title + number, partial(self.figure_chosen.emit, figure))
         return menu
-
-    def _field(self, name: str) -> QWidget:
-        kind = DECLARED[name].kind
-        if isinstance(kind, Choice):
-            choices = Picker()
-            choices.show_items([TITLES.get(each, each) for each in kind.names], 0)
-            choices.activated.connect(lambda row: self._choose(name, kind.names[row]))
-            return choices
-        if isinstance(kind, Flag):
-            box = QCheckBox()
-            box.clicked.connect(lambda: self._choose(name, box.isChecked()))
-            return box
-        return self._typing.line(name)
 
     def _choose(self, name: str, value: object) -> None:
         if value == "table":
@@ -124,16 +113,14 @@ class TrialForm(SidePanel):
         full = replace(trial, **decided)
         for name, declared in DECLARED.items():
             field, own, value = self.fields[name], getattr(trial, name), getattr(full, name)
-            if isinstance(field, Picker) and isinstance(declared.kind, Choice):
-                field.setCurrentIndex(declared.kind.names.index(value) if value else -1)
-            elif isinstance(field, QCheckBox):
-                field.setChecked(bool(value))
-            elif isinstance(field, QLineEdit):
+            if not isinstance(field, QLineEdit):
+                show_in(field, declared, value)
+            else:
                 usual = decided.get(name, getattr(plain, name))
                 unset = declared.unset if usual is None else declared.kind.write(usual)
                 field.setPlaceholderText(unset)
                 if not (is_typed and (field.hasFocus() or name in self.unsettled)):
-                    field.setText("" if own is None else declared.kind.write(own))
+                    show_in(field, declared, own)
             error = self._error if self._error and self._error.setting == name else ""
             problem = self.unsettled.get(name) or str(error)
             self.problems[name].setText(problem)
