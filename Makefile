@@ -18,7 +18,8 @@ run: qt-packages $(READY)
 	$(BIN)/forecaster
 
 test: test-packages $(READY)-dev
-	$(BIN)/pytest
+	$(BIN)/python -m forecaster.model.warmup
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: $(READY)-dev
 	$(BIN)/ruff check .

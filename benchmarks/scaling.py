@@ -3,14 +3,21 @@
 import subprocess
 import sys
 import time
+import timeit
 
 import numpy as np
 
 from benchmarks.cases import CASES, SAMPLE, case
-from forecaster.analysis.run import run
+from forecaster.analysis.run import run, training_for
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.workers import Workers
 from forecaster.data.series import Series
+from forecaster.model import landscape
+from forecaster.model.fitting import Problem
+from forecaster.model.graph import SQUARED
+from forecaster.model.landscape import Landscape
+
+HELD = 1280  # distinct rows, about as many as a resample of 2,000 holds
 
 
 def walk(length):
@@ -25,8 +32,30 @@ def command_seconds(*arguments):
     return time.perf_counter() - began
 
 
+def gradient(job):
+    """Against the least that its multiplications and additions could take."""
+    training = training_for(*job)[1]
+    rows, network = training.rows, training.network
+    inputs, target, once = rows.inputs[:HELD], rows.target[:HELD, None], np.ones(HELD, np.int64)
+    one_call = Problem(network, inputs, target, 1e-5)
+    start = one_call.random_weights(np.random.default_rng(0))
+    evaluations = one_call.course(start, once, 200)[1][-1]
+    spent = min(timeit.repeat(lambda: one_call.fit(start, once, 200), number=1, repeat=50))
+    points, out = np.tile(start, (200, 1)), np.empty(200)
+    given = *Landscape(network, inputs, target, once, SQUARED).compiled, points, start.copy(), out
+    alone = min(timeit.repeat(lambda: landscape._errors(*given), number=1, repeat=50)) / 200
+    # For each row: a multiply-add for each weight on the way forth and on the way back; for each
+    # hidden unit 8 for tanh and 3 for its delta; and 4 for the error.
+    operations = HELD * (2 * network.size + 11 * sum(network.hidden) + 4)
+    print(
+        f"A gradient on {HELD:,} rows: {1e6 * alone:.1f} µs, or {1e6 * spent / evaluations:.1f} µs "
+        f"with the optimiser; {operations / alone / 1e9:.1f} billion multiply-adds a second"
+    )
+
+
 if __name__ == "__main__":
     job = case(*CASES[0])
+    gradient(job)
     runs = {n: [run(*job, Workers(n)) for _ in range(7)] for n in (1, 2)}
     for name, seconds in (
         ("Fitting", lambda r: r.fits.bootstrap.seconds),
@@ -35,6 +64,17 @@ if __name__ == "__main__":
         one, two = (np.median([seconds(each) for each in runs[n]]) for n in (1, 2))
         print(f"{name}: {one:.3f} s on one thread, {two:.3f} s on two, {one / two:.2f} times")
 
+    for name, sizes in (
+        (
+            "rows",
+            [(walk(n), Settings(horizon=5, window=n, preset="paper")) for n in (2000, 20_000)],
+        ),
+        ("replicates", [case(*CASES[0], replicates=n) for n in (200, 2000)]),
+    ):
+        few, many = (run(*each) for each in sizes)
+        fitting = many.fits.bootstrap.seconds / few.fits.bootstrap.seconds
+        print(f"Ten times the {name}: {fitting:.1f} times the fitting; a run {many.seconds:.2f} s")
+
     for activation in ("tanh", "logistic"):
         done = run(*case(*CASES[0], replicates=1000, activation=activation))
         print(f"1,000 {activation}: distances {done.tree.seconds:.2f} s, all {done.seconds:.2f} s")
@@ -42,6 +82,7 @@ if __name__ == "__main__":
     for name, each in {
         "150 values": (walk(150), Settings(horizon=3)),
         "Recommended preset": case(*CASES[0], preset="recommended"),
+        "Logistic units": case(*CASES[0], activation="logistic"),
         "10-5-3-1": case(*CASES[0], network="10-5-3-1"),
         "30-20-10-1": case(*CASES[0], network="30-20-10-1", lag_step=1),
         "100,000 rows": (walk(100_000), Settings(horizon=5, window=100_000)),

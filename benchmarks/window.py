@@ -5,6 +5,8 @@ It starts with an empty cache, so that it also sees the first compile.
 
 import os
 import resource
+import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
@@ -13,10 +15,26 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from forecaster.model import warmup
 from forecaster.ui.app import configure
 from forecaster.ui.self_test.bench import keep_preferences_in
 from forecaster.ui.window import Window
 from tests.ui.user import User
+
+LAUNCH = """
+import time
+import forecaster.cli.main
+from forecaster.ui.app import QApplication, Window, configure
+from forecaster.ui.self_test.bench import keep_preferences_in
+from tests.ui.user import User
+keep_preferences_in({folder!r})
+configure(QApplication([]))
+user = User(Window())
+user.wait(lambda: True)
+{then}
+print(time.time())
+user.close()
+"""
 
 
 def seconds(action):
@@ -64,7 +82,20 @@ def gestures(user):
         print(f"  {name}: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
 
 
+def launch(folder, then):
+    """Of a new process, until its window has been painted and `then` has run."""
+    began = time.time()
+    script = LAUNCH.format(folder=folder, then=then)
+    return float(subprocess.check_output([sys.executable, "-c", script])) - began
+
+
 def main(folder):
+    os.environ["FORECASTER_CACHE"] = f"{folder}/launch"
+    print(f"Very first launch to first forecast: {launch(folder, 'user.open_example(0)'):.1f} s")
+    subprocess.run([sys.executable, "-m", "forecaster.model.warmup"], check=True)
+    for name, then in (("a usable window", "pass"), ("a forecast", "user.open_example(0)")):
+        print(f"Launch to {name}: {np.median([launch(folder, then) for _ in range(5)]):.2f} s")
+
     os.environ["FORECASTER_CACHE"] = folder
     keep_preferences_in(folder)
     configure(QApplication([]))
@@ -72,9 +103,11 @@ def main(folder):
     user.wait(lambda: True)
     watched("First forecast, compiling included", lambda: user.open_example(0))
 
+    user.wait(lambda: warmup.is_compiled("surface"), 120)
+
     from benchmarks.cases import CASES, case
 
-    for replicates in (100, 1000):
+    for replicates in (100, 1000, 2000):
         user.controller.edit(settings=case(*CASES[0], replicates=replicates)[1])
         user.wait_for_forecast()
         for _ in range(3):

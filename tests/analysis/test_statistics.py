@@ -11,6 +11,7 @@ from forecaster.analysis.likelihood import error_bar
 from forecaster.analysis.run import training_for
 from forecaster.analysis.settings import Settings
 from forecaster.analysis.validation import folds_of
+from forecaster.analysis.volatility import fading_mean
 from forecaster.analysis.workers import Workers
 from forecaster.data.load import from_pandas
 from forecaster.data.series import Series
