@@ -61,10 +61,12 @@ $(BIN)/pip $(FREEZER)/bin/pip:
 
 $(READY): pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
+	$(BIN)/python -m compileall -q forecaster
 	touch $@
 
 $(READY)-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/python -m compileall -q forecaster
 	touch $@ $(READY)
 
 $(FREEZER)/installed: pyproject.toml installer/requirements.txt | $(FREEZER)/bin/pip

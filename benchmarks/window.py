@@ -109,6 +109,7 @@ def main(folder):
 
     for replicates in (100, 1000, 2000):
         user.controller.edit(settings=case(*CASES[0], replicates=replicates)[1])
+        user.page.run()  # after a long run, a change waits for this
         user.wait_for_forecast()
         for _ in range(3):
             watched(f"{replicates:,} replicates, Run to densities drawn", lambda: run_again(user))

@@ -174,7 +174,8 @@ class ModelDensity(Density):
 
     def quantile(self, levels: ArrayLike) -> Floats:
         """At rank p (B + 1). NumPy's usual ranks would leave a 90 % interval short of 90 %."""
-        return np.quantile(self.outputs, _checked(levels), method="weibull")
+        ranks = np.arange(1, len(self.outputs) + 1)
+        return np.interp(_checked(levels) * (len(ranks) + 1), ranks, np.sort(self.outputs))
 
 
 class OutcomeDensity(Density):

@@ -63,8 +63,13 @@ class Controller(QObject):
         self._optima: WeakKeyDictionary[Run, dict[int, ErrorBar]] = WeakKeyDictionary()
         self.fan_timer = QTimer(self, singleShot=True, interval=FAN_DELAY_MS)
         self.fan_timer.timeout.connect(self._start_fan)
-        # A saved forecast may be on the page by then, and its fan or optima waiting for this.
-        self.jobs.start(self.engine.prepare, lambda _: self.changed.emit())
+        # Loading competes for the GIL, so it waits until the window is up.
+        QTimer.singleShot(0, self, self._preload)
+
+    def _preload(self) -> None:
+        """A saved forecast may be on the page by then, and its fan or optima waiting for this."""
+        if not self.jobs.is_busy and not self.jobs.is_closed:
+            self.jobs.start(self.engine.prepare, lambda _: self.changed.emit())
 
     @property
     def document(self) -> Document | None:

@@ -43,7 +43,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject, lanes: int = 1) -> None:
         super().__init__(parent)
-        self.progress = Progress()
+        self.progress, self.is_closed = Progress(), False
         self._pool = ThreadPoolExecutor(lanes, "forecaster-job")
         self._job: tuple[Future[Any], Workers, Callable[..., None], Callable[..., None]] | None = (
             None
@@ -76,6 +76,7 @@ class Jobs(QObject):
 
     def close(self, wait: bool = True) -> None:
         self.stop()
+        self.is_closed = True
         self._pool.shutdown(wait)
 
     def _collect(self) -> None:

@@ -70,6 +70,7 @@ class Window(QMainWindow):
         self.lookout = Lookout(controller, loader, self._run_morning)
         self.rescue, self.notes = Rescue(self, controller, loader), Notes(controller)
         self.export = ExportDialog(self, controller, self.backtest.jobs)
+        self._inner_tabs = {page: page.findChild(QTabBar) for page in self.pages.values()}
         self._lay_out()
         self.commands = build_menus(self, self.tabs, self._commands())
 
@@ -241,7 +242,7 @@ class Window(QMainWindow):
             **dict.fromkeys(
                 (*names, "save", "save_as", "notes", "name"), document and not loader.draft
             ),
-            **dict.fromkeys(("next", "previous"), page.findChild(QTabBar)),
+            **dict.fromkeys(("next", "previous"), self._inner_tabs[page]),
             **dict.fromkeys(("auto", "all", "details"), page is self.page and self.page.is_current),
         }.items():
             self.commands[name].setEnabled(bool(is_enabled))

@@ -63,7 +63,7 @@ def test_plots_are_saved_as_vectors_with_text(paper, tmp_path):
         drawing = ElementTree.fromstring(picture_of(plot, ".svg"))
         assert plot.title in list(drawing.itertext())
         assert not drawing.findall(".//{*}image")
-        assert all(line.curve.isVisible() for line in plot.plotItem.listDataItems())
+        assert all(line.curve.isVisible() for line in plot.view.addedItems)
         (path := tmp_path / "plot.pdf").write_bytes(picture_of(plot, ".pdf"))
         assert plot.title in text_of(path)
         assert not pypdf.PdfReader(path).pages[0].images

@@ -29,7 +29,7 @@ class ProfitPlot(Plot):
 
     def clear_valuation(self) -> None:
         self.is_filled, self.keys, self.title = False, [], TITLE
-        self.plotItem.hideAxis("bottom")
+        self.axes["bottom"].hide()
         self.repaint_soon()
 
     def draw_margins(self, canvas: Canvas) -> None:
@@ -52,7 +52,7 @@ class ProfitPlot(Plot):
             Key(f"value at risk, {valuation.confidence:g} %", colours.error, "dashes"),
             *[Key("what happened", colours.text, "diamond")] * (came is not None),
         ]
-        self.plotItem.showAxis("bottom")
+        self.axes["bottom"].show()
         span = self._amounts[[0, -1]] / self._scale
         self.view.setRange(xRange=span, yRange=(0, 1.08), padding=0)
         self.repaint_soon()
@@ -99,14 +99,14 @@ class StripPlot(Plot):
         self._rungs, colours = rungs, theme()
         levels = [x for each in rungs for x in (*each.quantiles, each.market) if x is not None]
         self.is_filled = bool(levels)
-        self.plotItem.showAxis("left", self.is_filled)
+        self.axes["left"].show() if self.is_filled else self.axes["left"].hide()
         self.keys = [
             Key("market", colours.cluster(6), "diamond"),
             Key("model", colours.text),
             Key("50 and 90 %", blend(colours.accent, 0.5), "fill"),
         ]
         ticks = [(at, each.leg.term) for at, each in enumerate(rungs)]
-        self.plotItem.getAxis("bottom").setTicks([ticks[:: len(ticks) // 9 + 1]])
+        self.axes["bottom"].setTicks([ticks[:: len(ticks) // 9 + 1]])
         if levels:
             self.view.setXRange(-0.6, len(rungs) - 0.4, padding=0)
             self.view.setYRange(min(levels) - 0.005, max(levels) + 0.005, padding=0.06)

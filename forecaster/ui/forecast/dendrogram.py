@@ -53,7 +53,7 @@ class Dendrogram(Plot):
         self.places = TreeLayout(self.tree)
         self._points = self.places.branch_points()
         self.title = "Clusters, by distance" + ("" if self.tree.exact else " (upper bound)")
-        self.plotItem.getAxis("left").setTicks([self.places.ticks()])
+        self.axes["left"].setTicks([self.places.ticks()])
         self.view.setLimits(xMin=0, xMax=MARGIN * self.tree.members, minXRange=8)
         self.frame()
 

@@ -29,7 +29,7 @@ class Leaves(ViewPlot):
             "Right and press Enter.",
             (),
         )
-        self.plotItem.layout.setContentsMargins(4 + AXIS_WIDTH, 2, 10, 4)
+        self.grid.setContentsMargins(4 + AXIS_WIDTH, 2, 10, 4)
         self.view.setYRange(0, 1, padding=0)
         self.setFixedHeight(76)
 

@@ -25,7 +25,7 @@ class ModelPlot(ViewPlot):
             "(s.e.): of the bootstrap, and of maximum likelihood at the best fit.",
             ("bottom",),
         )
-        self.plotItem.layout.setContentsMargins(12, TITLE_HEIGHT, 12, 3 * ROW + 4)
+        self.grid.setContentsMargins(12, TITLE_HEIGHT, 12, 3 * ROW + 4)
         self.view.setMouseEnabled(True, False)
 
     def show_run(self, view: View, before: View | None) -> None:

@@ -62,7 +62,7 @@ class InfluencePlot(Plot):
             total = figures.difference(self._found[source, ""])
             self.keys.append(Key(f"{short}: {total}", self._colour(source), "fill"))
         names = [name.removeprefix("lag ") for _, name in self._bars]
-        self.plotItem.getAxis("bottom").setTicks([list(enumerate(names))[:: len(names) // 25 + 1]])
+        self.axes["bottom"].setTicks([list(enumerate(names))[:: len(names) // 25 + 1]])
         reach = self._scale * max(abs(self._found[key]) for key in self._bars) or 1
         self.view.setRange(xRange=(-1, len(names)), yRange=(-1.1 * reach, 1.1 * reach), padding=0)
 

@@ -28,7 +28,7 @@ class WeightsPlot(Plot):
             "something that feeds it.",
             ("left", "bottom"),
         )
-        self.plotItem.getAxis("left").setWidth(32)
+        self.axes["left"].setWidth(32)
         self._key: tuple[object, ...] = ()
 
     def show_cluster(self, view: View, cluster: Cluster) -> None:
@@ -63,13 +63,9 @@ class WeightsPlot(Plot):
         height, width = self._grid.shape
         inputs = network.inputs
         marked = {1 + inputs // 2: "inputs", 1 + inputs + len(hidden) // 2: "units"}
-        self.plotItem.getAxis("bottom").setTicks(
-            [[(at + 0.5, name) for at, name in marked.items()]]
-        )
+        self.axes["bottom"].setTicks([[(at + 0.5, name) for at, name in marked.items()]])
         rows = range(height - 1, -1, -(height // 9 + 1))
-        self.plotItem.getAxis("left").setTicks(
-            [[(height - row - 0.5, self._rows[row]) for row in rows]]
-        )
+        self.axes["left"].setTicks([[(height - row - 0.5, self._rows[row]) for row in rows]])
         self.view.setRange(xRange=(0, width), yRange=(0, height), padding=0)
         self._borders = (1.0, 1.0 + inputs)
         self.repaint_soon()

@@ -135,7 +135,8 @@ class Canvas:
 
     def text(self, x: float, y: float, text: str, colour: Colour, anchor: float = 0) -> QRectF:
         """Centred on y. The anchor is 0 to start at x, 1 to end there."""
-        metrics, width = self.painter.fontMetrics(), self.width_of(text)
+        metrics = self.painter.fontMetrics()
+        width = metrics.horizontalAdvance(text)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(QPointF(x - anchor * width, y + metrics.capHeight() / 2), text)
         return QRectF(x - anchor * width, y - metrics.height() / 2, width, metrics.height())

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
     QPaintDevice,
     QPainter,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QToolTip
+from PySide6.QtWidgets import QGraphicsGridLayout, QGraphicsItem, QGraphicsView, QToolTip
 
 from forecaster.report.cells import Cells
 from forecaster.ui.plots.canvas import Canvas
@@ -29,6 +29,7 @@ from forecaster.ui.theme import theme, tint
 
 TITLE_HEIGHT = 26
 AXIS_WIDTH, AXIS_HEIGHT = 50, 22
+PLACES = {"left": (0, 0), "right": (0, 2), "bottom": (1, 1)}  # in the grid, round the view
 REACH = 7  # pixels within which the pointer takes hold of a line
 
 
@@ -38,45 +39,57 @@ class Key(NamedTuple):
     mark: str = "line"  # or dashes, fill, dot, diamond
 
 
-class Plot(pg.PlotWidget):  # type: ignore[misc]
+class Plot(pg.GraphicsView):  # type: ignore[misc]
     """Subclasses override `draw`, `read_out` and `cells`, and the hooks for the pointer."""
 
     drag_cursor = Qt.CursorShape.SizeVerCursor
 
     def __init__(self, title: str, help: str, sides: Sequence[str], **axes: Any) -> None:
-        super().__init__(enableMenu=False, axisItems=axes)
+        super().__init__()
         self.title, self.help, self.is_filled = title, help, False
         self.keys: list[Key] = []
         self._left_off: list[Key] = []
         self.pointer: QPointF | None = None
         self._exported: list[Any] = []  # curves that are drawn in pixels, for an export
         self._is_exporting = False  # a copy does not show the focus
+        self._is_panning = False  # pyqtgraph has the press
         self.gesture: object = None  # stands for the drag that is under way
-        self.view: Any = self.plotItem.getViewBox()
+        self._lay_out(sides, axes)
         self.view.setMouseEnabled(False, False)
         self.view.disableAutoRange()
-        self.plotItem.hideButtons()
         self.set_margins(TITLE_HEIGHT, 2)
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self._font, self._title_font = scaled_font(0.9), scaled_font(1, bold=True)
-        self._axes = [self.plotItem.getAxis(side) for side in sides]
-        for side in ("left", "right", "bottom"):
-            self.plotItem.showAxis(side, side in sides)
-        for side, axis in zip(sides, self._axes, strict=True):
+        for side, axis in self.axes.items():
             axis.setStyle(tickFont=self._font, tickLength=3, maxTickLevel=0, maxTextLevel=0)
             axis.setTickDensity(1 if side == "bottom" else 1.6)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
             axis.setHeight(AXIS_HEIGHT) if side == "bottom" else axis.setWidth(AXIS_WIDTH)
         self.restyle()
 
+    def _lay_out(self, sides: Sequence[str], own_axes: dict[str, Any]) -> None:
+        """pyqtgraph's PlotItem would also build four axes and a settings dialog, which is slow."""
+        self.grid, centre = QGraphicsGridLayout(), pg.GraphicsWidget()
+        self.grid.setSpacing(0)
+        centre.setLayout(self.grid)
+        self.view: Any = pg.ViewBox(centre, enableMenu=False)
+        self.grid.addItem(self.view, 0, 1)
+        self.axes = {side: own_axes.get(side) or pg.AxisItem(side) for side in sides}
+        for side, axis in self.axes.items():
+            self.grid.addItem(axis, *PLACES[side])
+            axis.linkToView(self.view)
+        self.grid.setRowStretchFactor(0, 1)
+        self.grid.setColumnStretchFactor(1, 1)
+        self.setCentralItem(centre)
+
     def set_margins(self, top: int, bottom: int) -> None:
-        self.plotItem.layout.setContentsMargins(4, top, 10, bottom)
+        self.grid.setContentsMargins(4, top, 10, bottom)
 
     def restyle(self) -> None:
         self.setBackground(theme().panel)
-        for axis in self._axes:
+        for axis in self.axes.values():
             axis.setPen(theme().line)
             axis.setTextPen(theme().muted)
 
@@ -223,12 +236,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         elif self.pointer is not None and self.can_drag(canvas, self.pointer):
             self.gesture = object()
         else:
+            self._is_panning = True
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.gesture is None:
+        if self._is_panning:
+            self._is_panning = False
             super().mouseReleaseEvent(event)
-        elif event.button() == Qt.MouseButton.LeftButton:
+        elif self.gesture is not None and event.button() == Qt.MouseButton.LeftButton:
             self.drag(*self.canvas().values(event.position()), finished=True)
             self.gesture = None
             self._point_at(self.canvas(), event.position())

@@ -72,7 +72,8 @@ class TimePlot(Plot):
         self.view.sigRangeChangedManually.connect(lambda _: self.fit_levels())
 
     def new_line(self) -> Any:
-        line = self.plot(antialias=True)
+        line = pg.PlotDataItem(antialias=True)
+        self.view.addItem(line)
         line.setClipToView(True)
         line.setDownsampling(auto=True, method="peak")
         line.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

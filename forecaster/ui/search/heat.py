@@ -20,8 +20,8 @@ class HeatMap(Plot):
             "Below 1, the candidate beat no change where it was compared. Click one to pick it.",
             ("left", "bottom"),
         )
-        self.plotItem.getAxis("left").setWidth(104)
-        self.plotItem.getAxis("bottom").setHeight(38)
+        self.axes["left"].setWidth(104)
+        self.axes["bottom"].setHeight(38)
         self.current: Candidate | None = None
         self._pointed: Candidate | None = None
 
@@ -35,9 +35,7 @@ class HeatMap(Plot):
             for lags, step in self._columns
         ]
         for side, names in (("left", rows), ("bottom", columns)):
-            self.plotItem.getAxis(side).setTicks(
-                [[(at + 0.5, name) for at, name in enumerate(names)]]
-            )
+            self.axes[side].setTicks([[(at + 0.5, name) for at, name in enumerate(names)]])
         self.view.setRange(xRange=(0, len(columns)), yRange=(0, len(rows)), padding=0)
         self.keys = [
             Key("better", theme().accent, "fill"),

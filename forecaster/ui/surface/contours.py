@@ -23,8 +23,8 @@ class ContourPlot(Plot):
 
     def __init__(self, help: str) -> None:
         super().__init__("Map", f"{help} Scroll to zoom, and drag to move.", ("left", "bottom"))
-        self.plotItem.layout.setContentsMargins(0, TITLE_HEIGHT, KEY_WIDTH, 2)
-        self.plotItem.getAxis("left").setWidth(42)
+        self.grid.setContentsMargins(0, TITLE_HEIGHT, KEY_WIDTH, 2)
+        self.axes["left"].setWidth(42)
         self.view.setMouseEnabled(True, True)
         self.point_names: list[str] = []
         self._scene: Scene | None = None

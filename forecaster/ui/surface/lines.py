@@ -28,8 +28,8 @@ class LinesPlot(Plot):
 
     def __init__(self, title: str, help: str, across: str, is_narrow: bool = False) -> None:
         super().__init__(title, help, ("left", "bottom"))
-        self.plotItem.getAxis("left").setWidth(44)
-        self.plotItem.getAxis("bottom").setTickDensity(1.4)
+        self.axes["left"].setWidth(44)
+        self.axes["bottom"].setTickDensity(1.4)
         self.cursor_at: float | None = None
         self._across, self._is_narrow = across, is_narrow
         self.set_margins(TITLE_HEIGHT + KEY_HEIGHT * is_narrow, 2)
@@ -44,7 +44,7 @@ class LinesPlot(Plot):
         last = max(trace.x.max() for trace in traces) if last is None else last
         margin = {"fill": 0.6, "dot": (last - first) / 30}.get(traces[0].mark, 0)
         self.view.setRange(xRange=(first - margin, last + margin), yRange=(-0.04, 1.04), padding=0)
-        self.plotItem.getAxis("left").setTicks([scale.ticks()])
+        self.axes["left"].setTicks([scale.ticks()])
         self.repaint_soon()
 
     def draw(self, canvas: Canvas) -> None:
