@@ -18,7 +18,9 @@ from forecaster.report.writers import FORMATS, write
 
 def subject_of(document, replicates):
     """With its fan, as the window has it."""
-    done = run(document.series, replace(document.settings, replicates=replicates))
+    done = run(
+        document.series, replace(document.settings, replicates=replicates), table=document.table
+    )
     return Subject(Forecast.automatic(done), document.dataset, ribs=fan(done))
 
 

@@ -24,9 +24,12 @@ class Blocks:
         return rng.integers(choices, size=(resamples, -(-self.rows // self.length)))
 
     def counts(self, starts: Indices) -> Indices:
-        """How often one resample holds each row. Its last block is cut short."""
-        held = np.add.outer(starts, np.arange(self.length)).ravel()[: self.rows]
-        return np.bincount(held % self.rows, minlength=self.rows)
+        """[..., row]: how often a resample [..., block] holds it. Its last block is cut short."""
+        held = (starts[..., None] + np.arange(self.length)).reshape(
+            -1, starts.shape[-1] * self.length
+        )
+        places = held[:, : self.rows] % self.rows + self.rows * np.arange(len(held))[:, None]
+        return np.bincount(places.ravel(), minlength=places.size).reshape(*starts.shape[:-1], -1)
 
 
 def blocks_for(rows: Rows, settings: Settings) -> Blocks:

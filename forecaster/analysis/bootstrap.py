@@ -1,7 +1,7 @@
 """Fitting the members, and finding those that got stuck."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar
@@ -51,9 +51,8 @@ def _block_starts(training: Training, batch: int) -> Indices:
     return training.blocks.draw(training.rng(Stream.MEMBER, batch, 0), BATCH)
 
 
-def _starting_weights(training: Training, problem: Problem, batch: int) -> list[Floats]:
-    rng = training.rng(Stream.MEMBER, batch, 1)
-    return [problem.random_weights(rng) for _ in range(BATCH)]
+def _starting_weights(training: Training, problem: Problem, batch: int) -> Floats:
+    return problem.random_weights(training.rng(Stream.MEMBER, batch, 1), BATCH)
 
 
 def block_starts(training: Training, member: int) -> Indices:
@@ -67,7 +66,7 @@ def starting_weights(training: Training, problem: Problem, member: int) -> Float
 def _by_batch(
     training: Training,
     stage: str,
-    task: Callable[[int, list[Indices]], Iterable[Result]],
+    task: Callable[[int, Indices], Iterable[Result]],
     workers: Workers,
 ) -> list[Result]:
     """`task` gets a batch's number and its members' row counts, and gives a result for each."""
@@ -75,7 +74,7 @@ def _by_batch(
 
     def results(batch: int) -> list[Result]:
         drawn = _block_starts(training, batch)[: members - batch * BATCH]
-        return list(task(batch, [training.blocks.counts(starts) for starts in drawn]))
+        return list(task(batch, training.blocks.counts(drawn)))
 
     return list(chain(*workers.map(stage, results, range(-(-members // BATCH)))))
 
@@ -89,11 +88,10 @@ def fit_members(
     """
     iterations = training.settings.iterations
 
-    def fit(batch: int, resamples: list[Indices]) -> Iterator[tuple[Floats, float]]:
-        drawn = [] if start else _starting_weights(training, problem, batch)
-        for place, counts in enumerate(resamples):
-            found = problem.fit(start or drawn[place], counts, iterations, workers.stop_flag)
-            yield found.weights, found.objective
+    def fit(batch: int, resamples: Indices) -> list[tuple[Floats, float]]:
+        starts = start or _starting_weights(training, problem, batch)[: len(resamples)]
+        found = problem.fit_each(starts, resamples, iterations, workers.stop_flag)
+        return [(each.weights, each.objective) for each in found]
 
     stage = "Looking for stuck fits" if start else "Fitting the networks"
     weights, objectives = zip(*_by_batch(training, stage, fit, workers), strict=True)
@@ -142,7 +140,7 @@ def members_of(
         network, np.where(replaced[:, None], bootstrap.restarted, bootstrap.own)
     )
 
-    def errors(batch: int, resamples: list[Indices]) -> Floats:
+    def errors(batch: int, resamples: Indices) -> Floats:
         fitted = outputs(network, weights[batch * BATCH :][:BATCH], rows.inputs)
         squares = (fitted - rows.target) ** 2 * (rows.target_scale**2 / len(rows.target))
         return np.column_stack([(squares * resamples).sum(axis=1), squares.sum(axis=1)])

@@ -1,6 +1,5 @@
 """Blocked cross-validation: it chooses the shrinkage and gives the out-of-sample errors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
@@ -53,16 +52,16 @@ def _residuals(
     problem: Problem,
     fold: Fold,
     rng: np.random.Generator,
-    resamples: Sequence[Indices | int],
+    resamples: Indices,
     workers: Workers,
 ) -> Floats:
     """[fit, held-out row], of a fit to each resample of the fold's other rows."""
-    rows, fitted = training.rows, []
-    taken = np.zeros(len(rows.target), np.int64)
-    for counts in resamples:
-        taken[fold.fitted], start = counts, problem.random_weights(rng)
-        fit = problem.fit(start, taken, training.settings.iterations, workers.stop_flag)
-        fitted.append(fit.weights)
+    rows, iterations = training.rows, training.settings.iterations
+    taken = np.zeros((len(resamples), len(rows.target)), np.int64)
+    taken[:, fold.fitted], starts = resamples, problem.random_weights(rng, len(resamples))
+    fitted = [
+        each.weights for each in problem.fit_each(starts, taken, iterations, workers.stop_flag)
+    ]
     forecasts = outputs(training.network, np.array(fitted), rows.inputs[fold.held_out])
     return rows.target[fold.held_out] - forecasts
 
@@ -81,8 +80,8 @@ def decay_for(training: Training, workers: Workers) -> float:
     def error(task: tuple[float, int]) -> float:
         decay, index = task
         rng = training.rng(Stream.SHRINKAGE, index)
-        problem = problems[decay]
-        return float(np.abs(_residuals(training, problem, folds[index], rng, [1], workers)).mean())
+        problem, once = problems[decay], np.ones((1, 1), np.int64)
+        return float(np.abs(_residuals(training, problem, folds[index], rng, once, workers)).mean())
 
     tasks = list(product(decays, range(len(folds))))
     errors = np.reshape(workers.map("Choosing the shrinkage", error, tasks), (len(decays), -1))
@@ -111,7 +110,7 @@ def out_of_sample_errors(
         fold, rng = folds[task[0]], training.rng(Stream.FOLD, *task)
         length = min(training.blocks.length, len(fold.fitted) // 2)
         blocks = replace(training.blocks, rows=len(fold.fitted), length=length)
-        resamples = [blocks.counts(starts) for starts in blocks.draw(rng, FITS_PER_TASK)]
+        resamples = blocks.counts(blocks.draw(rng, FITS_PER_TASK))
         return _residuals(training, problem, fold, rng, resamples, workers)
 
     tasks = list(product(range(len(folds)), range(TASKS_PER_FOLD)))

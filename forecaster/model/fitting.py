@@ -16,7 +16,7 @@ from forecaster.model.symmetry import unit_vectors
 DENSE_LIMIT = 512  # weights; above it, updating a full inverse Hessian costs more than it saves
 DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
 LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
-WHITENING_FLOOR = 0.1  # added to each variance; magnifying faint components more finds worse optima
+WHITENING_FLOOR = 0.3  # added to each variance; magnifying faint components more finds worse optima
 _NO_LOG = np.empty((0, 0))
 
 
@@ -28,10 +28,10 @@ class Fit:
 
 
 def _curvature(network: Network) -> Floats:
-    """A guess for each weight. A linear output bends the error far more than a hidden unit does."""
-    curvature = np.full(network.size, 0.05 * network.gain**2)
+    """A guess for each weight. A linear output bends the error more than a hidden unit does."""
+    curvature = np.full(network.size, 0.1 * network.gain**2)
     if not network.classes:
-        curvature[network.layers[-1].bias[0] :] = 2
+        curvature[network.layers[-1].bias[0] :] = 0.3
         curvature[network.layers[-1].weights] *= network.gain**2
     return curvature
 
@@ -51,9 +51,14 @@ def _starting_ranges(network: Network) -> Floats:
         gains = network.gain ** ((depth > 0) + (depth < len(network.hidden)))
         reach[layer.weights] = 2 * math.sqrt(3 / len(layer.weights)) / gains
         reach[layer.bias] = 1 / network.gain
-    reach[network.layers[-1].weights] /= 10
+    reach[network.layers[-1].weights] /= 4
     reach[network.layers[-1].bias] = 0
     return reach
+
+
+def _turned(weights: Floats, matrix: Floats) -> Floats:
+    """Laid out alike for any number of fits, so that each is rounded as it would be alone."""
+    return np.ascontiguousarray(weights) @ matrix
 
 
 class Problem:
@@ -89,8 +94,9 @@ class Problem:
         self._reach = _starting_ranges(network)
         self.tolerance = DENSE_TOLERANCE if len(self._factor) else LIMITED_TOLERANCE
 
-    def random_weights(self, rng: Generator) -> Floats:
-        return self.network.uncentred(self._reach * rng.uniform(-1, 1, self.network.size))
+    def random_weights(self, rng: Generator, *fits: int) -> Floats:
+        drawn = rng.uniform(-1, 1, (*fits, self.network.size))
+        return self.network.uncentred(self._reach * drawn)
 
     def with_unit_from(self, donor: Floats, weights: Floats, turn: int) -> Floats:
         """`weights` with one first-layer unit, in turns, from `donor`. It starts out faint."""
@@ -109,32 +115,37 @@ class Problem:
         stop: NDArray[np.bool_] | None = None,
     ) -> Fit:
         """Descend from some weights, or from an earlier fit. Setting `stop[0]` ends it early."""
-        return self._descend(start, counts, iterations, stop)
+        return self.fit_each(
+            start if isinstance(start, Fit) else start[None], counts[None], iterations, stop
+        )[0]
 
     def course(
         self, start: Floats, counts: Indices, iterations: int, stop: NDArray[np.bool_] | None = None
     ) -> tuple[Floats, Floats]:
         """Of the same fit: the centred weights after each iteration, and the evaluations spent."""
         log = np.zeros((iterations, self.network.size + 1))
-        self._descend(start, counts, iterations, stop, log)
+        self.fit_each(start[None], counts[None], iterations, stop, log)
         log, reading = log[log[:, -1] > 0], self.network.input_weights
         log[:, reading] = log[:, reading] @ self._whiten.T
         return log[:, :-1], log[:, -1]
 
-    def _descend(
+    def fit_each(
         self,
-        start: Floats | Fit,
+        starts: Floats | Fit,
         counts: Indices,
         iterations: int,
-        stop: NDArray[np.bool_] | None,
+        stop: NDArray[np.bool_] | None = None,
         log: Floats = _NO_LOG,
-    ) -> Fit:
-        if not isinstance(start, Fit):
-            start = Fit(start, math.nan, self._factor)
-        weights, factor = self.network.centred(start.weights), start.factor.copy()
-        reading = self.network.input_weights
-        weights[reading] = weights[reading] @ self._unwhiten
-        objective = minimise(
+    ) -> list[Fit]:
+        """To each of the `counts` [fit, row], from its own start or all from one earlier fit."""
+        fits, reading = len(counts), self.network.input_weights
+        if not isinstance(starts, Fit):
+            starts = Fit(starts, math.nan, self._factor)
+        weights, objectives = np.empty((fits, self.network.size)), np.empty(fits)
+        weights[:] = self.network.centred(starts.weights)
+        weights[:, reading] = _turned(weights[:, reading], self._unwhiten)
+        factors = starts.factor[None].repeat(fits, axis=0)
+        minimise(
             *self._graph,
             self._table,
             counts,
@@ -143,8 +154,10 @@ class Problem:
             self.tolerance,
             np.zeros(1, np.bool_) if stop is None else stop,
             weights,
-            factor,
+            factors,
             log,
+            objectives,
         )
-        weights[reading] = weights[reading] @ self._whiten.T
-        return Fit(self.network.uncentred(weights), objective, factor)
+        weights[:, reading] = _turned(weights[:, reading], self._whiten.T)
+        found = zip(self.network.uncentred(weights), objectives.tolist(), factors, strict=True)
+        return [Fit(*each) for each in found]

@@ -100,8 +100,8 @@ def _limited_direction(
             _combine(direction, direction, alphas[slot] - _dot(y, direction) / curvatures[slot], s)
 
 
-@compiled
-def minimise(
+@inner
+def _minimise(
     graph: Graph,
     variant: Variant | None,
     table: Singles,
@@ -174,3 +174,24 @@ def minimise(
             _combine(log[iteration, :size], weights, 0.0, weights)
             log[iteration, size] = spent
     return value
+
+
+@compiled
+def minimise(
+    graph: Graph,
+    variant: Variant | None,
+    table: Singles,
+    counts: Indices,
+    penalty: Floats,
+    iterations: int,
+    tolerance: float,
+    stop: NDArray[np.bool_],
+    weights: Floats,
+    factors: Singles,
+    log: Floats,
+    objectives: Floats,
+) -> None:
+    """Several fits in one call, as threads lose more on passing the GIL than a quick fit takes."""
+    for fit in range(len(weights)):
+        given = graph, variant, table, counts[fit], penalty, iterations, tolerance, stop
+        objectives[fit] = _minimise(*given, weights[fit], factors[fit], log)
