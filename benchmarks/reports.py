@@ -34,7 +34,7 @@ def timed(name, subject, pages, path):
 if __name__ == "__main__":
     document = EXAMPLES[0].open()
     usual, large = (subject_of(document, replicates) for replicates in (100, 1000))
-    backtest = walk(document.series, document.study_settings, Plan(every=250))
+    backtest = walk(document.series, document.study_settings, Plan(every=250), table=document.table)
     with tempfile.TemporaryDirectory() as folder:
         pdf = Path(folder) / "report.pdf"
         timed("One-page PDF, the first", usual, (), pdf)

@@ -13,7 +13,6 @@ from forecaster.analysis.settings import Settings
 from forecaster.analysis.workers import Workers
 from forecaster.data.series import Series
 from forecaster.model import landscape
-from forecaster.model.fitting import Problem
 from forecaster.model.graph import SQUARED
 from forecaster.model.landscape import Landscape
 
@@ -33,24 +32,19 @@ def command_seconds(*arguments):
 
 
 def gradient(job):
-    """Against the least that its multiplications and additions could take."""
+    """With its count of operations, to hold against what the processor can do."""
     training = training_for(*job)[1]
     rows, network = training.rows, training.network
     inputs, target, once = rows.inputs[:HELD], rows.target[:HELD, None], np.ones(HELD, np.int64)
-    one_call = Problem(network, inputs, target, 1e-5)
-    start = one_call.random_weights(np.random.default_rng(0))
-    evaluations = one_call.course(start, once, 200)[1][-1]
-    spent = min(timeit.repeat(lambda: one_call.fit(start, once, 200), number=1, repeat=50))
+    start = np.random.default_rng(0).uniform(-0.5, 0.5, network.size)
     points, out = np.tile(start, (200, 1)), np.empty(200)
     given = *Landscape(network, inputs, target, once, SQUARED).compiled, points, start.copy(), out
     alone = min(timeit.repeat(lambda: landscape._errors(*given), number=1, repeat=50)) / 200
     # For each row: a multiply-add for each weight on the way forth and on the way back; for each
     # hidden unit 8 for tanh and 3 for its delta; and 4 for the error.
     operations = HELD * (2 * network.size + 11 * sum(network.hidden) + 4)
-    print(
-        f"A gradient on {HELD:,} rows: {1e6 * alone:.1f} µs, or {1e6 * spent / evaluations:.1f} µs "
-        f"with the optimiser; {operations / alone / 1e9:.1f} billion multiply-adds a second"
-    )
+    rate = f"{operations / alone / 1e9:.1f} billion multiply-adds a second"
+    print(f"A gradient on {HELD:,} rows: {1e6 * alone:.1f} µs, or {rate}")
 
 
 if __name__ == "__main__":
