@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QImage,
     QKeySequence,
     QShortcut,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextFrameFormat,
@@ -53,6 +54,8 @@ class Page(QTextBrowser):
     def show_file(self, path: Path, anchor: str = "") -> None:
         text = path.read_text("utf-8")
         if path.suffix != ".md":
+            self.clear()
+            self.setCurrentCharFormat(QTextCharFormat())  # or it takes that of the clicked link
             self.setPlainText(text)
             return
         self.setMarkdown(text)
@@ -109,6 +112,7 @@ class Manual(QDialog):
         self.contents.currentTextChanged.connect(lambda t: self.page.show_file(self._chapters[t]))
         self.page.anchorClicked.connect(self._follow)
         self.search.returnPressed.connect(self._find)
+        self.search.textChanged.connect(lambda: self.missing.say(""))
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
 
     def go_to(self, link: str) -> None:
@@ -136,7 +140,6 @@ class Manual(QDialog):
             self.contents.currentRow(),
             [*self._chapters.values()],
         )
-        self.missing.say("")
         if not text or self.page.find(text):
             return
         for later in ((row + step) % len(paths) for step in range(1, len(paths) + 1)):

@@ -20,3 +20,9 @@ def test_f1_opens_the_pages_chapter_whose_links_and_search_lead_on(paper):
     assert manual.page.textCursor().selectedText() == "Task Scheduler"
     paper.type(manual.search, "zebra")
     assert manual.missing.isVisible()
+
+    paper.type(manual.search, "the shipped file")
+    assert not manual.missing.isVisible()
+    manual.page.anchorClicked.emit(QUrl(manual.page.currentCharFormat().anchorHref()))
+    assert "[EURIBOR]" in manual.page.toPlainText()
+    assert "href" not in manual.page.toHtml()
