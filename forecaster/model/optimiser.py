@@ -114,7 +114,7 @@ def _minimise(
     factor: Singles,
     log: Floats,
 ) -> float:
-    """Improve `weights` and the inverse Hessian's `factor` in place..
+    """Improve `weights` and the inverse Hessian's `factor` in place.
 
     Gives the objective: the mean error over the table's rows (inputs, then targets), each taken
     `counts` times, plus the sum of `penalty` times each squared weight. Descent ends once PATIENCE

@@ -132,10 +132,9 @@ def test_dropping_stuck_clusters_narrows_the_range_around_a_known_forecast():
 
 def test_replacing_stuck_fits_lowers_their_errors_and_reuses_the_fits(bills):
     series = from_pandas(bills)
-    dropped = run(series, Settings(preset="paper", replicates=40))
-    replaced = run(
-        series, Settings(preset="paper", replicates=40, stuck="replace"), earlier=dropped
-    )
+    settings = Settings(preset="paper", replicates=40, weight_decay=0)  # so only errors count
+    dropped = run(series, settings)
+    replaced = run(series, settings.changed("stuck", "replace"), earlier=dropped)
     stuck = dropped.members.stuck
 
     assert stuck.any()

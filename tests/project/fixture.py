@@ -151,6 +151,8 @@ def schema():
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     stem, document = FOLDER / f"format-{FORMAT}", full_document()
-    save_project(document, f"{stem}.forecaster", overwrite="--unreleased" in sys.argv)
+    if "--unreleased" in sys.argv:  # saving over it would keep its archive
+        Path(f"{stem}.forecaster").unlink()
+    save_project(document, f"{stem}.forecaster")
     for ending, content in (("figures", figures_of(document)), ("schema", schema())):
         Path(f"{stem}.{ending}.json").write_text(json.dumps(content, indent=1) + "\n")
