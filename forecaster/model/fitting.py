@@ -109,15 +109,13 @@ class Problem:
 
     def fit(
         self,
-        start: Floats | Fit,
+        start: Floats,
         counts: Indices,
         iterations: int,
         stop: NDArray[np.bool_] | None = None,
     ) -> Fit:
-        """Descend from some weights, or from an earlier fit. Setting `stop[0]` ends it early."""
-        return self.fit_each(
-            start if isinstance(start, Fit) else start[None], counts[None], iterations, stop
-        )[0]
+        """Descend from some weights. Setting `stop[0]` ends it early."""
+        return self.fit_each(start[None], counts[None], iterations, stop)[0]
 
     def course(
         self, start: Floats, counts: Indices, iterations: int, stop: NDArray[np.bool_] | None = None
@@ -139,12 +137,13 @@ class Problem:
     ) -> list[Fit]:
         """To each of the `counts` [fit, row], from its own start or all from one earlier fit."""
         fits, reading = len(counts), self.network.input_weights
-        if not isinstance(starts, Fit):
-            starts = Fit(starts, math.nan, self._factor)
+        factor = self._factor
+        if isinstance(starts, Fit):
+            factor, starts = starts.factor, starts.weights
         weights, objectives = np.empty((fits, self.network.size)), np.empty(fits)
-        weights[:] = self.network.centred(starts.weights)
+        weights[:] = self.network.centred(starts)
         weights[:, reading] = _turned(weights[:, reading], self._unwhiten)
-        factors = starts.factor[None].repeat(fits, axis=0)
+        factors = factor[None].repeat(fits, axis=0)
         minimise(
             *self._graph,
             self._table,
