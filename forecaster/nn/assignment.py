@@ -58,7 +58,42 @@ def assign(board: Board, size: int) -> None:
             if settled[column] and column != last:
                 row_price[row_of[column]] += length - path_cost[column]
                 column_price[column] -= length - path_cost[column]
-        while last >= 0:
-            before = came_from[last]
-            row_of[last] = row_of[before] if before >= 0 else entering
-            last = before
+        _augment(board, entering, last)
+
+
+@leaf
+def bottleneck(board: Board, size: int) -> float:
+    """Pair rows and columns so that the dearest pair costs least, and return that cost.
+
+    Each row enters along the path whose dearest step is cheapest.
+    """
+    cost, row_of, _, _, path_cost, came_from, settled = board
+    least = 0.0
+    for column in range(size):
+        row_of[column] = -1
+    for entering in range(size):
+        for column in range(size):
+            path_cost[column], settled[column] = math.inf, 0
+        row, last = entering, -1
+        while row >= 0:
+            nearest, cheapest = 0, math.inf
+            for column in range(size):
+                if settled[column]:
+                    continue
+                if cost[row, column] < path_cost[column]:
+                    path_cost[column], came_from[column] = cost[row, column], last
+                if path_cost[column] < cheapest:
+                    nearest, cheapest = column, path_cost[column]
+            settled[nearest] = 1
+            row, last, least = row_of[nearest], nearest, max(least, cheapest)
+        _augment(board, entering, last)
+    return least
+
+
+@leaf
+def _augment(board: Board, entering: int, last: int) -> None:
+    """Move each row on the path to the free column `last` one step along."""
+    while last >= 0:
+        before = board.came_from[last]
+        board.row_of[last] = board.row_of[before] if before >= 0 else entering
+        last = before

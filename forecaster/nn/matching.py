@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forecaster.arrays import Floats, Indices
-from forecaster.nn.assignment import Board, assign
+from forecaster.nn.assignment import Board, assign, bottleneck
 from forecaster.nn.compiler import compiled, leaf
 
 _SWEEPS = 10  # of alternating assignments; they settle in two or three
@@ -95,17 +95,11 @@ def _choose_logistic(
             u, v = units[0, i, out], units[1, j, out]
             terms[0, 0, i, j], terms[0, 1, i, j] = max(kept, kept_in), max(flipped, flipped_in)
             terms[1, 0, i, j], terms[1, 1, i, j] = abs(u - v) / 2, abs(u + v) / 2
+            board.cost[i, j] = min(terms[0, 0, i, j], terms[0, 1, i, j])
             barred += abs(u) + abs(v)
 
-    threshold = 0.0  # each unit of either network needs some partner
-    for i in range(count):
-        as_row = as_column = math.inf
-        for j in range(count):
-            as_row = min(as_row, terms[0, 0, i, j], terms[0, 1, i, j])
-            as_column = min(as_column, terms[0, 0, j, i], terms[0, 1, j, i])
-        threshold = max(threshold, as_row, as_column)
-
-    best, ruled_out = math.inf, -1.0
+    threshold = bottleneck(board, count)  # below it, some unit has no partner
+    best, ruled_out = math.inf, threshold
     while threshold < best:
         for i in range(count):
             for j in range(count):
@@ -113,18 +107,17 @@ def _choose_logistic(
                 flipped = terms[1, 1, i, j] if terms[0, 1, i, j] <= threshold else barred
                 board.cost[i, j], terms[2, 0, i, j] = min(kept, flipped), flipped < kept
         assign(board, count)
-        own, total, allowed = 0.0, offset, True
+        own, total = 0.0, offset
         for j in range(count):
             i = board.row_of[j]
             flip = int(terms[2, 0, i, j])
             own, total = max(own, terms[0, flip, i, j]), total + terms[1, flip, i, j]
-            allowed = allowed and board.cost[i, j] < barred
         if max(own, total) < best:
             best = max(own, total)
             for j in range(count):
                 room.choice[0, j] = board.row_of[j]
                 room.choice[1, j] = terms[2, 0, board.row_of[j], j]
-        if total > threshold or not allowed:
+        if total > threshold:
             ruled_out = threshold
         middle, threshold = (ruled_out + best) / 2, math.inf
         for flip in range(2):
