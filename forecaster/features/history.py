@@ -1,6 +1,6 @@
 """All that was known at an origin. A model is given nothing else."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -30,11 +30,11 @@ class History:
         """Return how many of the latest observations are to be fitted, at most."""
         return self.settings.window_for(self.origin.horizon)
 
-    def shared(self, compute: Callable[["History"], Result]) -> Result:
-        """Return `compute(self)`, which is worked out once for all the models that need it."""
-        if compute not in self._shared:
-            self._shared[compute] = compute(self)
-        return self._shared[compute]
+    def shared(self, compute: Callable[..., Result], *given: Hashable) -> Result:
+        """Return `compute(self, *given)`, worked out once for all the models that need it."""
+        if (key := (compute, given)) not in self._shared:
+            self._shared[key] = compute(self, *given)
+        return self._shared[key]
 
 
 def history_of(

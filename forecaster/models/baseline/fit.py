@@ -141,7 +141,7 @@ def _from_the_past(training: Training, history: History, is_pooled: bool | None)
     row_scales = np.append(design.row_scales[:-1], design.row_scales[-1] * longer)
     errors = _errors_design(replace(design, row_scales=row_scales), alone)
     percent = IN_PERCENT[series.unit] if is_rate else None
-    room = _state(history, design).room[-1] if percent else 0
+    room = history.shared(_state, design.observations).room[-1] if percent else 0
     baseline = Baseline(
         design.base, errors.base, None, Shape(0, 0, 0, 1, 0, room, 0.25), percent, alone.effects
     )
@@ -180,27 +180,30 @@ def _wanders(history: History, design: DesignMatrix) -> bool:
     return bool(len(values) < 100 or np.median(moves) < 0.1 or values.std() > 1.6 * moves.mean())
 
 
-def _state(history: History, design: DesignMatrix) -> RateState:
+def _state(history: History, observations: int) -> RateState:
     series = history.series
-    rate = IN_PERCENT[series.unit] * series.values[-design.observations - WARM_UP :]
+    rate = IN_PERCENT[series.unit] * series.values[-observations - WARM_UP :]
     return rate_state(rate, calendar_of(series.dates).business_days, not is_spread(series))
+
+
+def _shapes(history: History, observations: int, vintage: date, horizon: int) -> Shape:
+    """Return the pooled model's forecast from each day of the window."""
+    state = history.shared(_state, observations)
+    curve = history.shared(curve_of, len(state.rate))
+    slopes = curve.slopes(horizon * state.spacing / 21)
+    inputs = pooled_inputs(state, horizon, slopes, curve.own if curve.is_named else None)
+    in_window = PooledInputs(*(each[-observations:] for each in inputs))
+    return pooled_shape(vintage, in_window, horizon * state.spacing)
 
 
 def _pooled(training: Training, history: History, vintage: date) -> BaselineFit:
     design, origin, percent = training.design, history.origin, IN_PERCENT[history.series.unit]
-    state = _state(history, design)
-    curve = curve_of(history, len(state.rate))
+    state = history.shared(_state, design.observations)
     assert design.days is not None
 
     def shape_at(days: Indices, horizon: int) -> Shape:
-        months = horizon * state.spacing / 21
-        inputs = pooled_inputs(
-            state, horizon, curve.slopes(months), curve.own if curve.is_named else None
-        )
-        at = days + len(state.rate) - design.observations
-        return pooled_shape(
-            vintage, PooledInputs(*(each[at] for each in inputs)), horizon * state.spacing
-        )
+        shapes = history.shared(_shapes, design.observations, vintage, horizon)
+        return Shape(*(each[days] for each in shapes))
 
     horizon = origin.horizon
     if origin.contract and origin.is_compounded:  # an average is much like the period's middle
@@ -239,7 +242,7 @@ def _pooled(training: Training, history: History, vintage: date) -> BaselineFit:
         own_share=(1 - float(stickiness(state.stillness[-1])))
         / (1 + (OWN_OUTCOMES / independent) ** 2),
         days_ahead=horizon * state.spacing,
-        tenors=curve.names,
+        tenors=history.shared(curve_of, len(state.rate)).names,
         effects=own.effects,
         step=0.0 if origin.is_compounded else _step(state),
     )

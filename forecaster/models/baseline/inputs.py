@@ -215,6 +215,19 @@ def _curve_signals(state: RateState, curve: Slopes, unit: Floats, walk: Floats) 
     return signals
 
 
+def _decayed_products(left: Floats, right: Floats, half_life: float, every: int) -> Floats:
+    """Return the decayed sums of two tables' outer products, on the first day and every so many."""
+    kept = (len(left) - 1) // every + 1
+
+    def in_blocks(table: Floats) -> Floats:
+        padded = np.pad(table, ((every - 1, 0), (0, 0)))
+        return padded[: kept * every].reshape(kept, every, -1)
+
+    fading = 0.5 ** (np.arange(every)[::-1, None] / half_life)
+    sums = (in_blocks(left) * fading).swapaxes(1, 2) @ in_blocks(right)
+    return decayed_sum(sums, half_life / every)
+
+
 def _own_record(
     state: RateState, horizon: int, signals: Named, walk: Floats
 ) -> tuple[Named, Named]:
@@ -237,10 +250,7 @@ def _own_record(
         squashed(outcome, 4),
     )
     then, every = lagged(now, horizon) * has_come[:, None], max(1, round(10 / state.spacing))
-    products = decayed_sum(then[:, :, None] * np.column_stack([then, target])[:, None], life)[
-        ::every
-    ]
-    products /= horizon
+    products = _decayed_products(then, np.column_stack([then, target]), life, every) / horizon
     slopes = np.linalg.solve(
         products[..., :-1] + OWN_RIDGE * np.eye(len(OWN_SIGNALS)), products[..., -1:]
     )
