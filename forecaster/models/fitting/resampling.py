@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -30,16 +31,21 @@ class Blocks:
         choices = self.rows if self.wrap else self.rows - self.length + 1
         return rng.integers(choices, size=(resamples, -(-self.rows // self.length)))
 
+    @cached_property
+    def _layout(self) -> tuple[Indices, Indices]:
+        """Return how many rows each block holds, and each row's place in its block."""
+        blocks, offsets = np.divmod(np.arange(self.rows), self.length)
+        is_held = offsets % self.stride == 0
+        return np.bincount(blocks[is_held]), offsets[is_held]
+
     def counts(self, starts: Indices) -> Indices:
         """[..., row]: how often a resample [..., block] holds it. Its last block is cut short."""
-        offsets = np.arange(0, self.length, self.stride)
-        is_inside = (
-            self.length * np.arange(starts.shape[-1])[:, None] + offsets
-        ).ravel() < self.rows
-        held = (starts[..., None] + offsets).reshape(-1, len(is_inside))[:, is_inside]
-        places = held % self.rows + self.rows * np.arange(len(held))[:, None]
-        counts = np.bincount(places.ravel(), minlength=self.rows * len(held))
-        return counts.reshape(*starts.shape[:-1], -1)
+        (sizes, offsets), room = self._layout, self.rows + self.length * self.wrap
+        each = starts.reshape(-1, len(sizes))
+        places = np.repeat(each + room * np.arange(len(each))[:, None], sizes, axis=1) + offsets
+        counts = np.bincount(places.ravel(), minlength=room * len(each)).reshape(-1, room)
+        counts[:, : room - self.rows] += counts[:, self.rows :]
+        return np.ascontiguousarray(counts[:, : self.rows]).reshape(*starts.shape[:-1], -1)
 
 
 def blocks_for(design: DesignMatrix, settings: Settings) -> Blocks:
