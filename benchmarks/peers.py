@@ -52,7 +52,9 @@ def compare(file, column, horizon):
     def report(name, seconds, error):
         return f"{name} {1000 * seconds / MEMBERS:.2f} ms a fit to {error:.5g}"
 
-    usual = min(ours(training, resamples, training.settings.iterations, False) for _ in range(3))
+    usual = min(
+        ours(training, resamples, training.settings.most_iterations, False) for _ in range(3)
+    )
     print(f"{column}, horizon {horizon}, {len(every):,} rows:", report("our default", *usual))
     for peer in (nnet, scikit_learn, jax_optax):
         for iterations in (100, 1000):

@@ -64,7 +64,7 @@ class ModelKeywords(TypedDict, total=False):
     weight_decay: float | str | None
     error_scale: str | None
     count_events: bool
-    iterations: int
+    iterations: int | None
     block_length: int | None
     wrap: bool | None
     seed: int

@@ -149,7 +149,7 @@ def _forecast_task(given: Trial, data: Forecasting) -> Task:
         "height": "log",
     }
     if given.trainer in (None, "bfgs"):
-        usual["epochs"] = min(max(settings.iterations, 3), 5000)
+        usual["epochs"] = min(max(settings.most_iterations, 3), 5000)
     trial = _filled(given, usual)
     if trial.member and trial.member > settings.replicates:
         message = f"The forecast has members 1 to {settings.replicates:,}."
@@ -167,7 +167,7 @@ def _forecast_task(given: Trial, data: Forecasting) -> Task:
     landscape = nn.Landscape(
         network, rows.inputs, rows.target[:, None], counts, loss, decay, problem.drift
     )
-    as_fitted = trial.trainer == "bfgs" and trial.epochs == settings.iterations
+    as_fitted = trial.trainer == "bfgs" and trial.epochs == settings.most_iterations
     is_own = as_fitted and trial.fits_alike(_filled(Trial(member=trial.member), usual))
     notes, is_replay = (
         _member_note(data, trial.member - 1) if trial.member and is_own else ((), False)

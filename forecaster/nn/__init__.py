@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from forecaster.nn.evaluation import outputs as outputs
     from forecaster.nn.fitting import Fit as Fit
     from forecaster.nn.fitting import Problem as Problem
+    from forecaster.nn.head_start import give_head_start as give_head_start
     from forecaster.nn.landscape import Landscape as Landscape
     from forecaster.nn.raster import shade as shade
     from forecaster.nn.trainers import NUDGE as NUDGE
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 COMPILED = {
     "distance": ("Distances",),
     "fitting": ("Fit", "Problem"),
+    "head_start": ("give_head_start",),
     "landscape": ("Landscape",),
     "trainers": ("Course", "TRAINERS", "NUDGE"),
     "evaluation": ("outputs", "jacobian"),

@@ -9,19 +9,22 @@ from numpy.typing import NDArray
 
 from forecaster.arrays import Floats, Indices
 from forecaster.nn.graph import SQUARED, Loss, Singles, graph_of
+from forecaster.nn.head_start import give_head_start
 from forecaster.nn.lanes import LANES
 from forecaster.nn.network import Network
 from forecaster.nn.optimiser import minimise
 from forecaster.nn.symmetry import unit_vectors
 
 DENSE_LIMIT = 512  # weights; above it, updating a full inverse Hessian costs more than it saves
-DENSE_TOLERANCE = 3e-4  # a hundredth of the margin that marks a fit as stuck
 LIMITED_TOLERANCE = 1e-5  # with limited memory, progress is slow long before the end
-SLIGHT_DECAY = 1e-4  # below it, the error's valleys are long and flat, and steps can be bolder
-# By whether the decay is slight. The floor is added to each variance before whitening.
+# With next to no decay, on inputs as collinear as a rate's lagged levels, the error's valleys are
+# long and flat, and the descent is bolder. On other inputs that leaves the kept members too alike.
+SLIGHT_DECAY, COLLINEAR = 1e-4, 0.9  # the first principal component's share of the variance
+# By whether the valleys are flat. The floor is added to each variance before whitening.
 WHITENING_FLOOR = {False: 0.3, True: 0.05}
+DENSE_TOLERANCE = {False: 3e-4, True: 1e-4}  # far below the margin that marks a fit as stuck
 HIDDEN_CURVATURE, OUTPUT_CURVATURE = {False: 0.1, True: 0.012}, {False: 0.3, True: 0.1}
-# With a slight decay, units saturate early and the fit ends in a poor minimum. So a long fit from
+# In flat valleys, units saturate early and the fit ends in a poor minimum. So a long fit from
 # random weights starts with at least this decay, as a share of a linear fit's mean squared error.
 EARLY_DECAY, EARLY_ITERATIONS = 1e-3, 200
 _NO_LOG = np.empty((0, 0))
@@ -34,11 +37,11 @@ class Fit:
     factor: Singles  # of the optimiser's inverse Hessian; it speeds up a fit that starts here
 
 
-def _curvature(network: Network, is_slight: bool) -> Floats:
+def _curvature(network: Network, is_flat: bool) -> Floats:
     """A guess for each weight. A linear output bends the error more than a hidden unit does."""
-    curvature = np.full(network.size, HIDDEN_CURVATURE[is_slight] * network.gain**2)
+    curvature = np.full(network.size, HIDDEN_CURVATURE[is_flat] * network.gain**2)
     if not network.classes:
-        curvature[network.layers[-1].bias[0] :] = OUTPUT_CURVATURE[is_slight]
+        curvature[network.layers[-1].bias[0] :] = OUTPUT_CURVATURE[is_flat]
         curvature[network.layers[-1].weights] *= network.gain**2
     return curvature
 
@@ -86,9 +89,10 @@ class Problem:
         drift: float = 1,
     ) -> None:
         self.network, self.decay, self.loss, self.drift = network, decay, loss, drift
-        is_slight = decay < SLIGHT_DECAY and bool(network.hidden) and not network.classes
         variances, axes = np.linalg.eigh(inputs.T @ inputs / len(inputs))
-        stretch = 1 / np.sqrt(np.abs(variances) + WHITENING_FLOOR[is_slight] + 10 * decay)
+        is_flat = decay < SLIGHT_DECAY and bool(network.hidden) and not network.classes
+        is_flat &= bool(variances[-1] > COLLINEAR * variances.sum())
+        stretch = 1 / np.sqrt(np.abs(variances) + WHITENING_FLOOR[is_flat] + 10 * decay)
         self._whiten, self._unwhiten = axes * stretch, axes / stretch
         self._table = np.ascontiguousarray(
             np.column_stack([inputs @ self._whiten, target]), np.float32
@@ -99,15 +103,17 @@ class Problem:
         scales[network.input_weights] *= stretch**2
         self._penalty = scales * self.decays
         self._early_penalty = None
-        if is_slight:
+        if is_flat:
             along = target.T @ inputs @ axes / len(inputs)
             unexplained = np.mean(target**2) - np.sum(along**2 / (np.abs(variances) + 1e-9))
             if (early := EARLY_DECAY * unexplained) > decay:
                 self._early_penalty = scales * network.decays(early, drift)
 
-        self._factor = _first_factor(_curvature(network, is_slight) + 2 * self._penalty)
+        self._curvature = _curvature(network, is_flat) + 2 * self._penalty
+        self._factor = _first_factor(self._curvature)
+        self._has_head_start = is_flat and len(self._factor) and self._graph[1] is None
         self._reach = _starting_ranges(network)
-        self.tolerance = DENSE_TOLERANCE if len(self._factor) else LIMITED_TOLERANCE
+        self.tolerance = DENSE_TOLERANCE[is_flat] if len(self._factor) else LIMITED_TOLERANCE
 
     def random_weights(self, rng: Generator, *fits: int) -> Floats:
         drawn = rng.uniform(-1, 1, (*fits, self.network.size))
@@ -167,6 +173,8 @@ class Problem:
             problem = *self._graph, self._table, counts, penalty, steps, self.tolerance
             minimise(*problem, flag, weights, factors, rows, objectives)
 
+        if self._has_head_start and is_fresh and iterations:
+            give_head_start(self._graph[0], self._table, counts, self._curvature, weights, factors)
         early = 0
         if self._early_penalty is not None and is_fresh and iterations > 1.5 * EARLY_ITERATIONS:
             descend(self._early_penalty, early := EARLY_ITERATIONS, log)

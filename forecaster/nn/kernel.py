@@ -24,12 +24,14 @@ from forecaster.nn.lanes import (
     spread,
     store,
     subtract,
+    total_at,
 )
 from forecaster.nn.variants import cross_entropy, power_error, transfer
 
 # What a sweep is for. From 0 upwards, it is the slopes of that output.
 ERROR, GRADIENT = -2, -1
 _ONE = np.uint32(1)
+_LINE = 64  # bytes
 
 # A minimax fit of tanh x by x P(x²) / Q(x²) on [-7, 7]. In float32 its error is below 1.2e-6.
 _EDGE = 7.0
@@ -38,37 +40,41 @@ _Q1, _Q2, _Q3 = 0.45634032, 0.0210721825, 0.000142350913
 
 
 @inner
+def aligned(size: int) -> Singles:
+    """Return zeros that begin on a cache line. A load that spans two lines costs double."""
+    whole = np.empty(size + _LINE // 4, np.float32)
+    for k in range(len(whole)):
+        whole[k] = 0
+    first = -np.int64(whole.ctypes.data) % _LINE // 4
+    return whole[first : first + size]
+
+
+@inner
 def new_scratch(graph: Graph) -> Scratch:
     units = len(graph.units) - 1
-    size = int(graph.units[units, 0])
-    return Scratch(
-        np.empty(size, np.float32),
-        np.empty(units * LANES, np.float32),
-        np.empty(units * LANES, np.float32),
-        np.empty(units * LANES, np.float32),
-        np.empty((size + 1) * FOLDED, np.float32),
-    )
+    size, nodes = int(graph.units[units, 0]), units * LANES
+    sums = aligned((size + 1) * FOLDED)
+    return Scratch(aligned(size), aligned(nodes), aligned(nodes), aligned(nodes), sums)
 
 
 @inner
 def tiled(table: Singles, counts: Indices) -> Singles:
     """The rows that occur, as [tile, column, row]. A last column has each row's share of all."""
-    rows, total = 0, 0
-    for count in counts:
-        rows += count > 0
-        total += count
-    width = table.shape[1] + 1
-    tiles = np.empty((rows + LANES - 1) // LANES * width * LANES, np.float32)
-    for slot in range(len(tiles) // LANES - width, len(tiles) // LANES):
-        store(tiles, slot, 0)
-    placed = 0
+    # No branch asks whether a row occurs, as the processor would guess a third of them wrongly.
+    occurring, rows, total = np.empty(len(counts) + 1, np.uint32), 0, 0
     for row in range(len(counts)):
-        if counts[row]:
-            first = placed // LANES * width * LANES + placed % LANES
-            for column in range(width - 1):
-                tiles[first + column * LANES] = table[row, column]
-            tiles[first + (width - 1) * LANES] = counts[row] / total
-            placed += 1
+        occurring[rows] = row
+        rows += counts[row] > 0
+        total += counts[row]
+    width = table.shape[1] + 1
+    tiles = aligned((rows + LANES - 1) // LANES * width * LANES)
+    for first in range(0, rows, LANES):
+        some, tile = occurring[first : min(first + LANES, rows)], tiles[first * width :]
+        for column in range(width - 1):
+            for lane in range(len(some)):
+                tile[np.uint32(column * LANES + lane)] = table[some[lane], column]
+        for lane in range(len(some)):
+            tile[(width - 1) * LANES + lane] = counts[some[lane]] / total
     return tiles
 
 
@@ -223,10 +229,7 @@ def objective(
     sweep(graph, variant, weights, tiles, GRADIENT if len(gradient) else ERROR, scratch, tiles[:0])
     sums, size, value = scratch.sums, len(weights), 0.0
     for k in range(len(gradient)):
-        total = np.float32(0)
-        for lane in range(FOLDED):
-            total += sums[k * FOLDED + lane]
-        gradient[k] = total + 2 * penalty[k] * weights[k]
+        gradient[k] = total_at(sums, k) + 2 * penalty[k] * weights[k]
     for k in range(size):
         value += penalty[k] * weights[k] * weights[k]
     for lane in range(FOLDED):

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 LANES = 64  # eight AVX2 registers: enough independent sums to keep both multipliers busy
-FOLDED = 8  # the width of a partial sum over rows
+FOLDED = 16  # the width of a partial sum over rows
 
 
 def _vector(width: int) -> Any:
@@ -133,12 +133,20 @@ def _add_products(context: Any, builder: Any, signature: Any, arguments: Any) ->
     builder.store(total, pointer, align=4)
 
 
-def _summed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    total = arguments[0]
+def _sum(builder: Any, total: Any) -> Any:
     while (half := total.type.count // 2) > 0:
         parts = (_pick(builder, total, list(range(at, at + half))) for at in (0, half))
         total = builder.fadd(*parts)
     return builder.extract_element(total, ir.IntType(32)(0))
+
+
+def _summed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return _sum(builder, arguments[0])
+
+
+def _total_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pointer = _pointer(context, builder, signature, arguments, FOLDED)
+    return _sum(builder, builder.load(pointer, align=4))
 
 
 summed = intrinsic(lambda _, value: (types.float32(value), _summed))
@@ -148,3 +156,4 @@ store = intrinsic(lambda _, array, slot, value: (types.void(array, slot, value),
 add_products = intrinsic(
     lambda _, array, slot, a, b: (types.void(array, slot, a, b), _add_products)
 )
+total_at = intrinsic(lambda _, array, slot: (types.float32(array, slot), _total_at))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from forecaster.arrays import Floats, Indices
 from forecaster.nn.compiler import compiled, inner, leaf
 from forecaster.nn.graph import Graph, Singles, Variant
-from forecaster.nn.kernel import new_scratch, objective, tiled
+from forecaster.nn.kernel import aligned, new_scratch, objective, tiled
 from forecaster.nn.lanes import LANES, load, multiply_add, spread, store, summed
 
 MEMORY = 24  # steps that the limited-memory form keeps
@@ -43,15 +43,21 @@ def _combine(out: Floats, a: Floats, factor: float, b: Floats) -> None:
 
 
 @leaf
+def _copy(out: Singles, given: Singles) -> None:
+    for block in range(len(out) // LANES):
+        store(out, block, load(given, block))
+
+
+@leaf
 def _dense_direction(
-    factor: Singles, s: Floats, step: float, gradient: Floats, direction: Floats, room: Singles
+    factor: Singles, s: Singles, step: float, gradient: Floats, direction: Floats, room: Singles
 ) -> None:
     """Update J, where J J' is the inverse Hessian, for the move s, and give the next direction.
 
     BFGS is then a change of rank one, which stays positive definite even in float32. `room` has
     three rows as wide as J's, and the first keeps J' g from one call to the next.
     """
-    size, width = len(s), len(room) // 3
+    size, width = len(gradient), len(room) // 3
     blocks, old, new, turn = width // LANES, room[:width], room[width:], room[2 * width :]
     for block in range(blocks):
         total = spread(0)
@@ -77,27 +83,49 @@ def _dense_direction(
         direction[row] = -summed(total)
 
 
-@inner
+@leaf
+def _product(a: Singles, b: Singles) -> float:
+    """Return the dot product of two rows that are padded to whole lanes."""
+    total = spread(0)
+    for block in range(len(a) // LANES):
+        total = multiply_add(load(a, block), load(b, block), total)
+    return float(summed(total))
+
+
+@leaf
+def _add_multiple(out: Singles, factor: float, row: Singles) -> None:
+    for block in range(len(out) // LANES):
+        store(out, block, multiply_add(factor, load(row, block), load(out, block)))
+
+
+@leaf
 def _limited_direction(
-    steps: Floats, changes: Floats, known: int, gradient: Floats, direction: Floats
+    pairs: Singles, terms: Floats, known: int, gradient: Floats, direction: Floats, room: Singles
 ) -> None:
-    """The two-loop recursion over the last of the `known` steps, which lie in a ring."""
-    alphas, curvatures, scale = np.empty(MEMORY), np.empty(MEMORY), 1.0
-    _combine(direction, gradient, -2.0, gradient)
-    oldest = max(0, known - MEMORY)
+    """The two-loop recursion over the last of the `known` steps.
+
+    `pairs` is a ring of each step and its change of gradient. `terms` keeps their product.
+    """
+    for k in range(len(gradient)):
+        room[k] = -gradient[k]
+    oldest, scale = max(0, known - MEMORY), 1.0
     for age in range(known - 1, oldest - 1, -1):
-        s, y, slot = steps[age % MEMORY], changes[age % MEMORY], age % MEMORY
-        curvatures[slot] = _dot(s, y)
-        if curvatures[slot] > 0:
-            alphas[slot] = _dot(s, direction) / curvatures[slot]
-            _combine(direction, direction, -alphas[slot], y)
-            if age == known - 1:
-                scale = curvatures[slot] / _dot(y, y)
-    _combine(direction, direction, scale - 1, direction)
+        slot = age % MEMORY
+        s, y = pairs[slot, 0], pairs[slot, 1]
+        if age == known - 1:
+            terms[slot, 0] = _product(s, y)
+            scale = terms[slot, 0] / _product(y, y) if terms[slot, 0] > 0 else 1.0
+        if terms[slot, 0] > 0:
+            terms[slot, 1] = _product(s, room) / terms[slot, 0]
+            _add_multiple(room, -terms[slot, 1], y)
+    _add_multiple(room, scale - 1, room)
     for age in range(oldest, known):
-        s, y, slot = steps[age % MEMORY], changes[age % MEMORY], age % MEMORY
-        if curvatures[slot] > 0:
-            _combine(direction, direction, alphas[slot] - _dot(y, direction) / curvatures[slot], s)
+        slot = age % MEMORY
+        if terms[slot, 0] > 0:
+            back = _product(pairs[slot, 1], room) / terms[slot, 0]
+            _add_multiple(room, terms[slot, 1] - back, pairs[slot, 0])
+    for k in range(len(gradient)):
+        direction[k] = room[k]
 
 
 @inner
@@ -125,20 +153,19 @@ def _minimise(
     tiles, scratch = tiled(table, counts), new_scratch(graph)
     direction, trial = np.empty(size), np.empty(size)
     gradient, trial_gradient = np.empty(size), np.empty(size)
-    steps, changes = np.empty((MEMORY, size)), np.empty((MEMORY, size))
+    width, kept = (size + LANES - 1) // LANES * LANES, 1 if len(factor) else MEMORY
+    pairs, terms = aligned(kept * 2 * width).reshape(kept, 2, width), np.empty((kept, 2))
     recent, spent = np.empty(PATIENCE), 1
-    room = np.empty(3 * len(factor) // size, np.float32)
-    for k in range(len(room)):
-        room[k] = 0
+    room = aligned(3 * width)
 
     value = objective(graph, variant, weights, tiles, penalty, scratch, gradient)
-    step, s = 0.0, weights
+    step = 0.0
 
     for iteration in range(iterations):
         if len(factor):
-            _dense_direction(factor, s, step, gradient, direction, room)
+            _dense_direction(factor, pairs[0, 0], step, gradient, direction, room)
         else:
-            _limited_direction(steps, changes, iteration, gradient, direction)
+            _limited_direction(pairs, terms, iteration, gradient, direction, room[:width])
         slope = _dot(direction, gradient)
         if iteration >= PATIENCE and recent[iteration % PATIENCE] - value < tolerance * value:
             break
@@ -166,7 +193,7 @@ def _minimise(
         if not reached < value:
             break
 
-        s, y, value = steps[iteration % MEMORY], changes[iteration % MEMORY], reached
+        s, y, value = pairs[iteration % kept, 0], pairs[iteration % kept, 1], reached
         for k in range(size):
             s[k], y[k] = trial[k] - weights[k], trial_gradient[k] - gradient[k]
             weights[k], gradient[k] = trial[k], trial_gradient[k]
@@ -192,6 +219,9 @@ def minimise(
     objectives: Floats,
 ) -> None:
     """Several fits in one call, as threads lose more on passing the GIL than a quick fit takes."""
+    factor = aligned(factors.shape[1])
     for fit in range(len(weights)):
         given = graph, variant, table, counts[fit], penalty, iterations, tolerance, stop
-        objectives[fit] = _minimise(*given, weights[fit], factors[fit], log)
+        _copy(factor, factors[fit])
+        objectives[fit] = _minimise(*given, weights[fit], factor, log)
+        _copy(factors[fit], factor)

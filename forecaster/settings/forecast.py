@@ -231,8 +231,12 @@ class Settings(Parameters):
     count_events: bool = _advanced(
         True, "Count events", Flag(), "Use the events as an input; otherwise only mark them."
     )
-    iterations: int = _advanced(
-        600, "Iterations", Integer(1, 100_000), "The most steps that one fit may take."
+    iterations: int | None = _advanced(
+        None,
+        "Iterations",
+        Integer(1, 100_000),
+        "The most steps of one fit; by default 1,000, or 600 with several hidden layers.",
+        unset="auto",
     )
     block_length: int | None = _advanced(
         None,
@@ -298,6 +302,11 @@ class Settings(Parameters):
     def shape(self) -> tuple[int, ...]:
         """Return the network, as it is for a history that is long enough."""
         return self.network or USUAL_NETWORK
+
+    @property
+    def most_iterations(self) -> int:
+        """Return the limit of one fit. A deep network gets fewer steps, as each costs more."""
+        return self.iterations or (600 if len(self.shape) > 3 else 1000)
 
     def window_for(self, horizon: int) -> int:
         """Return the window for a horizon of so many observations."""

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from forecaster.nn import fitting
 from forecaster.nn.evaluation import jacobian, outputs
 from forecaster.nn.fitting import Problem
-from forecaster.nn.graph import Loss
+from forecaster.nn.graph import SQUARED, Loss, graph_of
+from forecaster.nn.head_start import give_head_start
 from forecaster.nn.landscape import Landscape
 from forecaster.nn.network import Network
 from tests import oracle
@@ -89,3 +90,31 @@ def test_a_raised_stop_flag_leaves_the_start_as_it_was():
     start = problem.random_weights(rng)
     fit = problem.fit(start, np.ones(50, np.int64), 100, np.ones(1, bool))
     assert np.allclose(fit.weights, start)
+
+
+@seeded
+@given(networks, rngs)
+def test_a_head_start_solves_the_output_unit_and_inverts_the_gauss_newton_matrix(network, rng):
+    inputs, target = rng.normal(size=(100, network.inputs)), rng.normal(size=100)
+    counts, size = rng.multinomial(64, np.ones(100) / 100), network.size
+    rows, damping = np.repeat(np.arange(100), counts), rng.uniform(0.05, 0.2, size)
+
+    def fitted(centred):
+        return oracle.output(network, network.uncentred(centred), inputs[rows])
+
+    def matrix_at(centred):
+        slopes = oracle.slopes(fitted, centred)
+        return slopes, slopes.T @ slopes / 32 + np.diag(damping)
+
+    start, own = rng.normal(0, 0.7, size), slice(network.unit_starts[-2], None)
+    slopes, matrix = matrix_at(start)
+    expected = start.copy()
+    pull = slopes[:, own].T @ (target[rows] - fitted(start)) / 32
+    expected[own] += np.linalg.solve(matrix[own, own], pull)
+
+    weights, factors = start[None].copy(), np.zeros((1, size * -(-size // 64) * 64), np.float32)
+    table = np.column_stack([inputs, target]).astype(np.float32)
+    give_head_start(graph_of(network, SQUARED)[0], table, counts[None], damping, weights, factors)
+    assert weights[0] == pytest.approx(expected, abs=1e-3)
+    factor = factors.reshape(size, -1)[:, :size]
+    assert factor.T @ matrix_at(expected)[1] @ factor == pytest.approx(np.eye(size), abs=5e-3)

@@ -87,7 +87,7 @@ def fit_members(
 
     A member depends on the seed and its number alone.
     """
-    iterations = training.settings.iterations
+    iterations = training.settings.most_iterations
 
     def fit(batch: int, resamples: Indices) -> list[tuple[Floats, float]]:
         starts = start or _starting_weights(training, problem, batch)[: len(resamples)]
@@ -112,7 +112,7 @@ def best_fit(training: Training, problem: nn.Problem, workers: Workers) -> nn.Fi
         start = problem.random_weights(rng)
         if best is not None:
             start = problem.with_unit_from(start, best.weights, number)
-        return problem.fit(start, once, training.settings.iterations, workers.stop_flag)
+        return problem.fit(start, once, training.settings.most_iterations, workers.stop_flag)
 
     for numbers in FULL_DATA_ROUNDS:
         found = workers.map("Fitting the full data", attempt, numbers)

@@ -217,6 +217,7 @@ class Run:
             lags=training.design.lags,
             window=self.settings.window_for(self.origin.horizon),
             weight_decay=self.fits.decay,
+            iterations=training.settings.most_iterations,
             block_length=training.blocks.length,
         )
 
@@ -340,7 +341,7 @@ def optima(run: Run, members: Sequence[int], workers: Workers | None = None) -> 
     def optimum(member: int) -> ErrorBar:
         start = run.members.weights[member]
         fit = problem.fit(
-            start, once, training.settings.iterations, team.stop_flag, is_trained=True
+            start, once, training.settings.most_iterations, team.stop_flag, is_trained=True
         )
         return error_bar(training.design, problem, fit.weights, team)
 

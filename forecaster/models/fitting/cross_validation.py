@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from forecaster.models.fitting.training import Stream, Training
 from forecaster.workers import Workers
 
 FOLDS = 5
-TASKS_PER_FOLD, FITS_PER_TASK = 3, 3
+FITS_PER_FOLD = 9
 LIGHTER = (1 / 5, 1 / 25)  # shares of the usual decay that are tried, before these:
 LIGHT_DECAYS = (0.02, 0.003, 0.0003)
 CLEAR_GAIN = 0.04  # of the error
@@ -38,22 +37,12 @@ def folds_of(design: DesignMatrix) -> list[Fold]:
     return [fold for fold in folds if len(fold.fitted) >= max(len(every) / 5, 2)]
 
 
-def _forecasts(
-    training: Training,
-    problem: nn.Problem,
-    fold: Fold,
-    rng: np.random.Generator,
-    resamples: Indices,
-    workers: Workers,
+def _fitted(
+    training: Training, problem: nn.Problem, starts: Floats, counts: Indices, workers: Workers
 ) -> Floats:
-    """Fit each resample of the fold's other rows. Return forecasts as [fit, held-out row]."""
-    design, iterations = training.design, training.settings.iterations
-    taken = np.zeros((len(resamples), len(design.target)), np.int64)
-    taken[:, fold.fitted], starts = resamples, problem.random_weights(rng, len(resamples))
-    fitted = [
-        each.weights for each in problem.fit_each(starts, taken, iterations, workers.stop_flag)
-    ]
-    return nn.outputs(training.network, np.array(fitted), design.inputs[fold.held_out])
+    """Fit each of the counts [fit, row], and return the fits' weights."""
+    fits = problem.fit_each(starts, counts, training.settings.most_iterations, workers.stop_flag)
+    return np.array([each.weights for each in fits])
 
 
 class Validated(NamedTuple):
@@ -75,21 +64,22 @@ def validated_decay(training: Training, decays: Sequence[float], workers: Worker
     Cross-validation is too noisy to tune it more freely.
     """
     design, folds = training.design, folds_of(training.design)
-    problems = {decay: training.problem(decay) for decay in decays}
+    problems = [training.problem(decay) for decay in decays]
+    counts, once = np.zeros((len(folds), len(design.target)), np.int64), training.blocks.every_row()
+    for taken, fold in zip(counts, folds, strict=True):
+        taken[fold.fitted] = once[fold.fitted]
+    starts = problems[0].random_weights(training.rng(Stream.SHRINKAGE), len(folds))
 
-    def forecasts(task: tuple[float, int]) -> Floats:
-        decay, index = task
-        rng, once = training.rng(Stream.SHRINKAGE, index), training.blocks.every_row()
-        fold = folds[index]
-        return _forecasts(training, problems[decay], fold, rng, once[None, fold.fitted], workers)[0]
+    def forecasts(problem: nn.Problem) -> list[Floats]:
+        weights = _fitted(training, problem, starts, counts, workers)
+        everywhere = nn.outputs(training.network, weights, design.inputs)
+        return [each[fold.held_out] for each, fold in zip(everywhere, folds, strict=True)]
 
-    tasks = list(product(decays, range(len(folds))))
-    found = workers.map("Choosing the shrinkage", forecasts, tasks)
-    misses = (
-        np.abs(design.target[folds[at].held_out] - each).mean()
-        for (_, at), each in zip(tasks, found, strict=True)
+    found = workers.map("Choosing the shrinkage", forecasts, problems)
+    targets = [design.target[fold.held_out] for fold in folds]
+    errors = np.array(
+        [[np.abs(a - b).mean() for a, b in zip(targets, each, strict=True)] for each in found]
     )
-    errors = np.reshape(list(misses), (len(decays), -1))
 
     def beats(new: Floats, old: Floats, margin: float) -> bool:
         gain = old - new
@@ -100,9 +90,7 @@ def validated_decay(training: Training, decays: Sequence[float], workers: Worker
         if beats(errors[index], errors[chosen], CLEAR_GAIN / 2 if chosen else CLEAR_GAIN):
             chosen = index
     rows = np.concatenate([fold.held_out for fold in folds])
-    return Validated(
-        decays[chosen], rows, np.concatenate(found[chosen * len(folds) :][: len(folds)])
-    )
+    return Validated(decays[chosen], rows, np.concatenate(found[chosen]))
 
 
 def median_forecasts(training: Training, problem: nn.Problem, workers: Workers) -> Validated:
@@ -110,22 +98,19 @@ def median_forecasts(training: Training, problem: nn.Problem, workers: Workers) 
 
     A single fit's errors would hold the members' spread, which the outcome density adds itself.
     """
-    folds = folds_of(training.design)
+    design, folds = training.design, folds_of(training.design)
 
-    def forecasts(task: tuple[int, int]) -> Floats:
-        fold, rng = folds[task[0]], training.rng(Stream.FOLD, *task)
+    def forecasts(number: int) -> Floats:
+        fold, rng = folds[number], training.rng(Stream.FOLD, number)
         length = min(training.blocks.length, len(fold.fitted) // 2)
         blocks = replace(training.blocks, rows=len(fold.fitted), length=length)
-        return _forecasts(
-            training, problem, fold, rng, blocks.counts(blocks.draw(rng, FITS_PER_TASK)), workers
-        )
+        counts = np.zeros((FITS_PER_FOLD, len(design.target)), np.int64)
+        counts[:, fold.fitted] = blocks.counts(blocks.draw(rng, FITS_PER_FOLD))
+        starts = problem.random_weights(rng, FITS_PER_FOLD)
+        weights = _fitted(training, problem, starts, counts, workers)
+        held_out = nn.outputs(training.network, weights, design.inputs[fold.held_out])
+        return np.median(held_out, axis=0)
 
-    tasks = list(product(range(len(folds)), range(TASKS_PER_FOLD)))
-    found = workers.map("Cross-validating", forecasts, tasks)
-    by_fold = (
-        np.vstack(found[at:][:TASKS_PER_FOLD]) for at in range(0, len(found), TASKS_PER_FOLD)
-    )
+    found = workers.map("Cross-validating", forecasts, range(len(folds)))
     rows = np.concatenate([fold.held_out for fold in folds])
-    return Validated(
-        problem.decay, rows, np.concatenate([np.median(each, axis=0) for each in by_fold])
-    )
+    return Validated(problem.decay, rows, np.concatenate(found))

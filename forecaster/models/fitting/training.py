@@ -51,7 +51,7 @@ class Training:
 
     def best_linear(self, decay: float, workers: Workers) -> Floats:
         """Return the weights of the fit to all rows, of a network without hidden units."""
-        problem, iterations = self.problem(decay), self.settings.iterations
+        problem, iterations = self.problem(decay), self.settings.most_iterations
         start = problem.random_weights(self.rng(Stream.FULL_DATA))
         return problem.fit(start, self.blocks.every_row(), iterations, workers.stop_flag).weights
 
