@@ -47,10 +47,16 @@ class Cell:
         )
 
     @property
+    def follows_meetings(self) -> bool:
+        """Return whether it comes from the odds at a bank's meetings, which step on known days."""
+        return bool(self.forecast.run.meetings)
+
+    @property
     def is_smooth(self) -> bool:
         """Return whether it comes from the pooled model, which knows nothing of single dates."""
         baseline = self.forecast.run.fits.baseline
-        return bool(baseline and baseline.vintage) and not self.forecast.settings.quotes
+        is_pooled = bool(baseline and baseline.vintage) and not self.follows_meetings
+        return is_pooled and not self.forecast.settings.quotes
 
 
 def has_networks(fitted: Run, outputs: Floats) -> bool:

@@ -28,6 +28,7 @@ class Reconciler:
     dependence: Dependence
     forwards: Floats  # [date, series]: NaN where the curve implies none
     is_smooth: Mask  # [series]: not where quotes, events or a season give each date its own news
+    is_held: Mask  # [date, series]: it draws the others, and stays as it is
 
     def _priced(self) -> Floats:
         """Return the moves to the forwards, in usual moves. A series without any follows others."""
@@ -63,7 +64,7 @@ class Reconciler:
         smooth = self._along_the_dates(self._along_the_curve(moves))
         widths = (quantiles[..., ABOVE] - quantiles[..., BELOW]) / 2
         shifts = (smooth - moves) / np.where(widths > 0, widths, np.inf)
-        return np.clip(shifts, -MOST_SHIFT, MOST_SHIFT)
+        return np.where(self.is_held, 0, np.clip(shifts, -MOST_SHIFT, MOST_SHIFT))
 
 
 def shifted(quantiles: Floats, shifts: Floats) -> Floats:

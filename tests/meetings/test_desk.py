@@ -27,8 +27,13 @@ from forecaster.instruments.conventions import convention_for
 from forecaster.instruments.quotes import quotes_from
 from forecaster.instruments.terms import term_in
 from forecaster.models.policy.outcome import meeting_baseline
+from forecaster.outlooks.outlook import make_outlook
+from forecaster.outlooks.plan import Plan
+from forecaster.outlooks.reconciling import MIDDLE
+from forecaster.outlooks.rows import Row
 from forecaster.report.baseline_text import basis
 from forecaster.settings.forecast import Settings
+from forecaster.workers import Workers
 from tests.instruments.test_contracts import theirs
 from tests.meetings.bank import TENORS, history
 
@@ -228,3 +233,15 @@ def test_a_curve_steps_at_the_meetings_as_quantlibs_of_dated_swaps_does():
     weeks = ("2024-10-01..2024-10-08", "2024-10-29..2024-11-05", "2024-11-12..2024-11-19")
     early, late, after = (price(each, str(quotes)) for each in weeks)
     assert abs(late - early) < 0.005 < 0.2 < late - after
+
+
+def test_the_outlook_leaves_the_odds_at_the_meetings_as_they_are(past):
+    *_, table = read_arguments(past.policy, {"market": past.drop(columns="policy")})
+    dates = date(2024, 2, 15), date(2024, 3, 19), date(2024, 3, 22), date(2024, 8, 30)
+    plan = Plan(tuple(map(Row.of, ("policy", "SOFR", "1y"))), dates)
+    settings = Settings(as_of="2024-02-02", replicates=10)
+    curve = make_outlook(table, settings, plan, (), Workers(1)).curve
+    own = curve.of_cells("quantiles")
+    assert own[0, 0, MIDDLE] == own[1, 0, MIDDLE] != own[2, 0, MIDDLE]  # a step on 21 March
+    assert np.array_equal(curve.paths.quantiles[:, :2], own[:, :2])
+    assert not np.allclose(curve.paths.quantiles[:, 2], own[:, 2])

@@ -100,7 +100,8 @@ def test_a_series_that_begins_late_or_stands_still_leaves_the_others_as_they_are
 def reconciled(centres, dependence=WALK, forwards=np.nan, is_smooth=False):
     """Take and give the moves from spot, in standard deviations."""
     quantiles = PATHS.quantiles + (SIZES * centres)[..., None]
-    reconciler = Reconciler(SPOT, dependence, SPOT + SIZES * forwards, np.full(2, is_smooth))
+    marks = np.full(2, is_smooth), np.full((2, 2), False)
+    reconciler = Reconciler(SPOT, dependence, SPOT + SIZES * forwards, *marks)
     return (shifted(quantiles, reconciler.shifts(quantiles))[..., MIDDLE] - SPOT) / SIZES
 
 
