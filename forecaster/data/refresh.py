@@ -16,7 +16,7 @@ from forecaster.data.series import Series
 from forecaster.data.sources import title_of
 from forecaster.errors import ForecasterError
 
-__all__ = ["Change", "Refreshed", "Remedy", "refresh", "refresh_each"]
+__all__ = ["Change", "Refreshed", "Remedy", "refresh_each"]
 
 KEPT = "The loaded data was kept."
 DOWNLOADS = 4  # at a time
@@ -34,14 +34,6 @@ class Refreshed:
     remedies: dict[int, Remedy] = field(default_factory=dict)  # what the user can do about a source
     warnings: tuple[str, ...] = ()  # about reading, where the earlier data did not have them
     renamed: dict[str, str] = field(default_factory=dict)  # the new name of each series, by its old
-
-
-def refresh(dataset: Dataset) -> Refreshed:
-    """Reread every source, and raise if one is missing, half-written or reshaped."""
-    refreshed = refresh_each(dataset, date.today(), needed=[s.name for s in dataset.table.series])
-    if refreshed.failures:
-        raise ForecasterError(refreshed.failures[min(refreshed.failures)])
-    return refreshed
 
 
 def refresh_each(

@@ -7,8 +7,8 @@ import pytest
 from forecaster.data.choices import Choices, Question
 from forecaster.data.dataset import open_dataset
 from forecaster.data.recipe import Edit, Recipe, Sampling, Source, Spread
-from forecaster.data.refresh import refresh
 from forecaster.errors import ForecasterError
+from tests.data.refreshing import refresh
 
 EARLY = Source("early", text="Date,Short,Long\n2023-01-30,1.1,2\n2023-01-31,1.2,2.5\n")
 LATE = Source(

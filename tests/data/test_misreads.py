@@ -8,8 +8,8 @@ from forecaster.data.dataset import open_dataset
 from forecaster.data.findings import findings_of
 from forecaster.data.reading.reader import read
 from forecaster.data.recipe import Edit, Recipe, Sampling, Source
-from forecaster.data.refresh import refresh
 from forecaster.data.series import Series
+from tests.data.refreshing import refresh
 
 DAYS = np.busday_offset("2023-03-13", np.arange(10)).tolist()
 

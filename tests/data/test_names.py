@@ -5,8 +5,8 @@ import pytest
 from forecaster.data.choices import Question
 from forecaster.data.dataset import open_dataset
 from forecaster.data.recipe import Recipe, Source
-from forecaster.data.refresh import refresh
 from forecaster.errors import ForecasterError
+from tests.data.refreshing import refresh
 from tests.data.test_layouts import A, B, C, contents, table_of
 
 STACKED = """,,,Retail,,

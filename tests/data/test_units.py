@@ -12,9 +12,9 @@ from forecaster.data.dataset import open_dataset
 from forecaster.data.findings import findings_of
 from forecaster.data.reading.reader import read
 from forecaster.data.recipe import Edit, Recipe, Source
-from forecaster.data.refresh import refresh
 from forecaster.data.units import first_rate
 from forecaster.project import corrections
+from tests.data.refreshing import refresh
 
 DAYS = np.busday_offset("2021-01-04", np.arange(250))
 NOISE = np.random.default_rng(0).normal(size=250)

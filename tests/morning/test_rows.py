@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from forecaster.data.recipe import Recipe, Sampling, Spread
-from forecaster.data.refresh import refresh
 from forecaster.desk.archive import merged
 from forecaster.desk.track_record import track_record
 from forecaster.desk.watchlist import Watch
@@ -24,6 +23,7 @@ from forecaster.project.undo import UndoStack
 from forecaster.report.watchlist import desk_sheet as sheet
 from forecaster.report.watchlist import words
 from forecaster.workers import Workers
+from tests.data.refreshing import refresh
 from tests.morning.desk import DAYS, LONG, MONDAY, NIGHT, QUICK, SHORT
 from tests.project.fixture import fitted
 

@@ -13,9 +13,9 @@ import pytest
 import forecaster
 from forecaster.data.dataset import open_dataset
 from forecaster.data.recipe import Recipe, Source
-from forecaster.data.refresh import refresh
 from forecaster.project import morning
 from forecaster.workers import Workers
+from tests.data.refreshing import refresh
 from tests.data.test_workbook import xlsx
 from tests.project.fixture import FOLDER
 

@@ -17,7 +17,6 @@ from forecaster.cli.main import main
 from forecaster.data.dataset import open_dataset
 from forecaster.data.reading.reader import Reading
 from forecaster.data.recipe import Recipe, Sampling, Source
-from forecaster.data.refresh import refresh
 from forecaster.errors import ForecasterError
 from forecaster.models.distributions import Density
 from forecaster.models.ensemble.forecast import Forecast
@@ -31,6 +30,7 @@ from forecaster.project.storage import package
 from forecaster.project.storage.contents import ArrayPools
 from forecaster.project.storage.file import open_project, save_project
 from forecaster.project.undo import UndoStack
+from tests.data.refreshing import refresh
 from tests.project.fixture import FOLDER, NAME, figures_of, fitted, rates_text
 
 
