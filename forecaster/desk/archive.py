@@ -114,6 +114,7 @@ class Visit:
     reading_doubts: tuple[str, ...] = ()  # all that reading its data has raised, new or not
     held_back: tuple[str, ...] = ()  # a sentence on the recent observations that it did without
     anchor: Anchor | None = None  # of a contract, so that a later quote needs no new run
+    view: float | None = None  # of any other row: the median by the user's selection or weight
 
 
 @dataclass(frozen=True, eq=False)

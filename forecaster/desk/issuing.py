@@ -71,9 +71,10 @@ def issue(
     networks = watch.networks or fitted_ensemble(
         Forecast.automatic(run(series, settings, workers, table=table))
     )
-    found = networks.prediction(history)
-    if pricing and found.leaning and found.leaning.view:
-        found = _of_model(networks, history)._replace(leaning=found.leaning)
+    found = viewed = networks.prediction(history)
+    if networks.sound is not None or settings.network_weight is not None:
+        found = _of_model(networks, history)._replace(leaning=viewed.leaning)
+    is_view = not pricing and viewed.outcome.mean != found.outcome.mean
     entry = replace(_entry(history, found, now), fitted=cast(date, networks.fitted))
     anchor, has_say = None, not found.is_priced or bool(found.leaning and found.leaning.view)
     if pricing and found.leaning:
@@ -94,6 +95,7 @@ def issue(
         is_implied=bool(pricing and pricing.is_implied),
         doubts=recent_findings(series),
         anchor=anchor,
+        view=viewed.outcome.median if is_view else None,
     )
     return visit, networks if watch.keeps else None
 
@@ -122,7 +124,7 @@ def _entry(history: History, found: Prediction, now: datetime) -> Entry:
 
 
 def _of_model(networks: FittedEnsemble, history: History) -> Prediction:
-    """Return the prediction without the user's selection or weight, as a ticket has it."""
+    """Return the prediction without the user's selection or weight, which is the one archived."""
     if networks.sound is not None:
         networks = replace(networks, selection=networks.selection.keeping(networks.sound))
     settings = replace(history.settings, network_weight=None)

@@ -136,19 +136,12 @@ class RowStatus:
 
     @property
     def view(self) -> float | None:
-        """Return a contract's mean by the user's view, in percent, if they have stated one."""
-        if not (self.shown and self.anchor and self.anchor.leaning.view):
+        """Return the forecast by the user's view, if they have one, in the series' units."""
+        if not (self.shown and self.visit):
             return None
-        return IN_PERCENT[self.watch.topic.unit] * self.shown.mean + self.anchor.leaning.view
-
-    @property
-    def is_view(self) -> bool:
-        """Return whether the forecast itself follows the user's view, as no contract's does."""
-        topic, kept = self.watch.topic, self.watch.networks
-        if not self.entry or topic.ticket:
-            return False
-        is_chosen = kept and kept.sound is not None and kept.fitted == self.entry.fitted
-        return bool(is_chosen) or topic.settings.network_weight is not None
+        if self.anchor and self.anchor.leaning.view:
+            return self.shown.mean + self.anchor.leaning.view / IN_PERCENT[self.watch.topic.unit]
+        return self.visit.view
 
     @property
     def is_revised(self) -> bool:

@@ -8,13 +8,16 @@ import pytest
 
 import forecaster
 from forecaster.desk.track_record import track_record
+from forecaster.desk.watchlist import Watch
 from forecaster.desk.watchlist_status import row_statuses
 from forecaster.project import morning
 from forecaster.project.curves import with_link
+from forecaster.project.watching import keeping, topic_for, with_watch
 from forecaster.report.watchlist import words
-from forecaster.report.watchlist.tables import watchlist_row
+from forecaster.report.watchlist.tables import WATCHLIST_COLUMNS, watchlist_row
 from forecaster.workers import Workers
-from tests.morning.desk import MONDAY, NIGHT, SHORT
+from tests.morning.desk import MONDAY, NIGHT, QUICK, SHORT
+from tests.project.fixture import fitted
 
 
 def named(path, name):
@@ -63,7 +66,7 @@ def test_a_linked_file_moves_with_its_project(desk):
     assert forecaster.morning(moved / desk.path.name)["failures"] == []
 
 
-def test_a_view_stays_out_of_a_contracts_record_and_marks_any_other_row(desk):
+def test_a_weight_gives_a_view_and_stays_out_of_the_record(desk):
     for weight in (None, 1.0):
         for term in ("0x3", "1M"):
             desk.watch(NIGHT, term, network_weight=weight)
@@ -72,8 +75,26 @@ def test_a_view_stays_out_of_a_contracts_record_and_marks_any_other_row(desk):
     plain, level, weighed, weighed_level = (rows[each] for each in after.watchlist)
     assert (weighed.archived.quantiles, plain.view) == (plain.archived.quantiles, None)
     assert weighed.view != weighed.archived.mean
-    assert weighed_level.archived.mean != level.archived.mean
-    assert ["your view" in watchlist_row(each) for each in (level, weighed_level)] == [False, True]
+    assert (weighed_level.archived.quantiles, level.view) == (level.archived.quantiles, None)
+    assert weighed_level.view != level.archived.centre
+    cells = dict(zip(WATCHLIST_COLUMNS, watchlist_row(weighed_level), strict=True))
+    assert cells["View"].value == weighed_level.view
+
+
+@pytest.mark.parametrize("preset", ["recommended", "paper"])
+def test_a_kept_selection_is_shown_as_a_view_and_the_models_forecast_is_archived(desk, preset):
+    document = fitted(replace(desk.document, settings=replace(QUICK, preset=preset)))
+    own = document.forecast
+    outputs = own.run.members.outputs
+    chosen = own.selecting(own.selection.keeping(outputs > np.median(outputs)))
+    assert chosen.is_view
+    document = replace(document, forecast=chosen)
+    row = keeping(document, Watch(topic_for(document, document.series)), True)
+    after = morning.run_morning(with_watch(document, row), Workers()).after.desk
+    (status,) = row_statuses(after.watchlist, after.archive, desk.now.date())
+    assert status.archived.centre == pytest.approx(own.outcome.kept.median, abs=1e-9)
+    assert status.view == pytest.approx(chosen.outcome.kept.median, abs=1e-9)
+    assert status.view > status.archived.centre + 1e-7
 
 
 def test_networks_that_have_no_say_call_for_no_look(desk):

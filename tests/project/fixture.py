@@ -154,7 +154,7 @@ def unusual_run(table):
         usual_spreads={"L": 1.0},
         gap_scale=GAP_SCALE,
     )
-    done = replace(done, quoted_price=Priced(ANCHOR.price, ANCHOR.risk), quoted_meetings=meetings)
+    done = replace(done, quoted_price=Priced(ANCHOR.price, ANCHOR.risk))
     return changed(
         done,
         "fits.origin.contract.convention",
@@ -199,6 +199,7 @@ def unusual_ledger(entry):
     visit = Visit(
         NOW, entry, "A problem.", True, 1, DAY, True, ("New.",), ("Old.",), ("Held.",), ANCHOR
     )
+    visit = replace(visit, view=3.1)
     ledger = Ledger.of(Topic("Gone", "old.csv", "percent", settings, ticket), visit)
     return replace(ledger, voided=(Voided("outcome", replace(entry, outcome=9), NOW, "A typo."),))
 

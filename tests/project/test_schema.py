@@ -26,12 +26,13 @@ from tests.project.fixture import FOLDER, figures_of
 from tests.project.test_format import assert_equal, rewritten
 
 REBUILT = {
-    Run: {"model", "outcome"},  # from the members' outputs and the kernel
+    Run: {"quoted_price", "quoted_meetings"},  # from `priced`
     Ledger: {"days", "figures", "quantiles"},  # from its columns
 }
 # What the fixture leaves at its default, as it is fitted to the first of some daily series.
 AT_DEFAULT = {
     Document: {"column"},
+    Run: {"quoted_meetings"},
     Sampling: {"frequency", "aggregate"},
     Network: {"classes", "form"},
 }
@@ -86,6 +87,8 @@ def holds(of, hint):
     if isinstance(of, codec.StoredType):
         return type(None) not in get_args(hint)
     stored, allowed = get_args(of), get_args(hint)
+    if any(isinstance(each, codec.Converted) for each in stored) and type(None) in stored:
+        return type(None) in allowed
     if get_origin(of) is Literal:
         return set(stored) == set(allowed)
     return (

@@ -20,7 +20,7 @@ from forecaster.data.series import OpenQuestion, Series, Table
 from forecaster.desk import archive
 from forecaster.desk.curves import IndexCurve
 from forecaster.desk.meetings import AddedDate, MeetingChoices, OwnChance
-from forecaster.desk.positions import ContractTrade, CurveTrade, Trade
+from forecaster.desk.positions import ContractTrade, CurveTrade
 from forecaster.desk.ticket import Rule, Ticket
 from forecaster.desk.valuation import Position
 from forecaster.desk.watchlist import Quote, Topic, Watch
@@ -106,6 +106,8 @@ def _run(influences: dict[tuple[str, str], Any], **stored: Any) -> Run:
     """Return a run whose densities can be rebuilt from its outputs, errors and baseline."""
     if stored.get("kernel"):
         check_kernel(stored["kernel"], stored["members"].outputs)
+    if priced := stored.pop("priced", None):
+        stored["quoted_price" if isinstance(priced, Priced) else "quoted_meetings"] = priced
     run = Run(**stored)
     vars(run)["influences"] = influences  # a cached property, which would need compiled code
     return run
@@ -120,16 +122,21 @@ def _ledger(columns: dict[str, Any], **stored: Any) -> archive.Ledger:
     return archive.Ledger(days=days, figures=figures, quantiles=columns["quantiles"], **stored)
 
 
-def _by_kind(trade: Trade) -> SimpleNamespace:
-    """Return a trade under the key of its kind."""
-    is_curve = isinstance(trade, CurveTrade)
-    return SimpleNamespace(curve=trade if is_curve else None, contract=None if is_curve else trade)
+def _either(**kinds: Record) -> Converted:
+    """Return the type of a value of one of several classes. It is stored under that one's key."""
 
+    def by_kind(value: Any) -> SimpleNamespace:
+        return SimpleNamespace(
+            **{key: value if type(value) is of.build else None for key, of in kinds.items()}
+        )
 
-def _of_kind(kinds: dict[str, Trade | None]) -> Trade:
-    """Return the one trade that is stored."""
-    (trade,) = filter(None, kinds.values())
-    return trade
+    def of_kind(stored: dict[str, Any]) -> Any:
+        (value,) = filter(None, stored.values())
+        return value
+
+    return Converted(
+        Record(dict, **{key: of | None for key, of in kinds.items()}), by_kind, of_kind
+    )
 
 
 def _document(dataset: Dataset, **stored: Any) -> document.Document:
@@ -259,8 +266,7 @@ RUN = Shared("runs", Record(
     structure=Literal["sound", "separated", "mostly stuck", "scattered", "too few"],
     kernel=KERNEL | None,
     influences=_pairs(tuple[str, str], FLOATS), seconds=SECONDS,
-    priced=Field(Record(Priced, price=PRICE, risk=RISK) | None, "quoted_price"),
-    quoted_meetings=MEETING_OUTCOME | None,
+    priced=_either(price=Record(Priced, price=PRICE, risk=RISK), meetings=MEETING_OUTCOME) | None,
 ))
 FORECAST = Shared("forecasts", Record(
     Forecast, run=RUN, selection=SELECTION, chosen_weight=float | None,
@@ -324,6 +330,7 @@ ENTRIES = Record(dict, **{  # an array for each key of an entry
 VISIT = Record(
     archive.Visit, time=datetime, entry=ENTRY | None, problem=str, is_over=bool, outside=int,
     stale_from=date | None, is_implied=bool, doubts=TEXTS, reading_doubts=TEXTS, held_back=TEXTS,
+    view=float | None,
     anchor=Record(
         Anchor, price=PRICE | None, risk=RISK, leaning=LEANING, moves=tuple[float, ...]
     ) | None,
@@ -380,9 +387,7 @@ CURVE_TRADE = Record(
 CONTRACT_TRADE = Record(ContractTrade, series=str, position=Record(
     Position, contract=CONTRACT, side=str, notional=float, strike=float,
 ))
-TRADE = Converted(
-    Record(dict, curve=CURVE_TRADE | None, contract=CONTRACT_TRADE | None), _by_kind, _of_kind,
-)
+TRADE = _either(curve=CURVE_TRADE, contract=CONTRACT_TRADE)
 
 PROJECT = Record(
     _document,

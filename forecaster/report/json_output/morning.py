@@ -39,6 +39,7 @@ def _row_record(status: RowStatus) -> dict[str, Any]:
         "doubts": status.doubts,
         "forecast": _entry_record(status.shown) if status.shown else None,
         "change": status.change,
+        "view": status.view,
         "edge": edge._asdict() if edge else None,
         "track_record": asdict(summary) if summary else None,
         "earlier_track_record": asdict(earlier) if earlier else None,

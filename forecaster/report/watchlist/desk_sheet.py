@@ -25,7 +25,9 @@ KEY = (
     "Rates are in percent. Change is since the previous archived forecast. A contract starts from "
     "its market rate. It has an edge only where the model has earned one against quotes: cheap "
     "favours paying fixed or buying a future, and is positive in the workbook. "
-    "An implied rate is a proxy for a quote. Coverage counts outcomes in their 90 % range."
+    "An implied rate is a proxy for a quote. View is by your selection or weight, and for a "
+    "contract by your odds at the meetings too; it is not scored. Coverage counts outcomes in "
+    "their 90 % range."
 )
 
 

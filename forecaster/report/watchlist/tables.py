@@ -59,21 +59,22 @@ def watchlist_row(status: RowStatus) -> list[object]:
     """Return a row's cells under `WATCHLIST_COLUMNS`."""
     topic, entry, edge, ledger = status.watch.topic, status.shown, status.edge, status.ledger
     forecast: list[object] = [None] * 7
+    view = None
     if entry:
         number_format, age = words.entry_format(topic, entry), (status.today - entry.as_of).days
         last = _level(number_format, entry.last_value)
         forecast = [last, NumberCell(age, 0, "d"), entry.target_date]
         forecast += [*_forecast(number_format, entry), _difference(number_format, status.change)]
-    source = "your view" if status.is_view else "curve" if entry and entry.from_quotes else None
+        view = None if status.view is None else _level(number_format, status.view)
+    source = "curve" if entry and entry.from_quotes else None
     market: list[object] = [None, None if topic.ticket else source, None]
     if edge and topic.ticket:
         buyers = -1 if is_future(topic.ticket.term) else 1
         points = NumberCell(buyers * edge.points, 1, "bp", signed=True) if edge.is_clear else None
         market = [NumberCell(edge.market, 3), edge.source, points]
-    market.append(None if status.view is None else NumberCell(status.view, 3))
     held = hits(ledger).tolist() if ledger else []
     return [
-        *(topic.series, words.term(topic), ", ".join(status.flags), *forecast, *market),
+        *(topic.series, words.term(topic), ", ".join(status.flags), *forecast, *market, view),
         *(f"{sum(held):,} of {len(held):,}" if held else None, words.fit(status)),
     ]
 

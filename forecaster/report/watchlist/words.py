@@ -73,10 +73,10 @@ def fit(status: RowStatus) -> str:
 
 
 def edge_parts(status: RowStatus) -> str:
-    """Say how a contract's forecast comes from its price, or that another is the user's view."""
+    """Say how a contract's forecast comes from its price, or what another's view rests on."""
     ticket, anchor, entry = status.watch.topic.ticket, status.anchor, status.entry
-    if status.is_view:
-        return "This is your view, by your selection or weight. It is archived and scored as it is."
+    if not ticket and status.view is not None:
+        return "View follows your selection or weight. The model's own forecast is archived."
     if not (ticket and anchor and anchor.price and entry and entry.start_date and entry.end_date):
         return ""
     period = f"{day(entry.start_date)} to {day(entry.end_date)}"
