@@ -26,7 +26,7 @@ from forecaster.models.distributions import (
 )
 from forecaster.models.fitting.cross_validation import Validated
 from forecaster.models.policy.inputs import bank_setting, is_overnight_rate
-from forecaster.models.policy.outcome import MeetingOutcome, evidence_at, quoted_outcome
+from forecaster.models.policy.outcome import MeetingOutcome, evidence_at, odds_by_quotes, outcome_by
 
 DEGREES = 4  # of freedom, of Student's t
 MARGIN = 0.25  # below the floor, that the 5 % quantile may reach
@@ -134,15 +134,21 @@ def outcome_around(
 
 def start_from_quotes(history: History) -> tuple[Priced | None, MeetingOutcome | None]:
     """Return the price that the settings' quotes give the outcome, or else its meetings' odds."""
-    if (found := quoted_outcome(history)) or not history.settings.quotes:
-        return None, found
+    if not history.settings.quotes:
+        return None, None
+    odds = odds_by_quotes(history)
+    is_whole = odds and np.isfinite(odds.market.rates).all()
+    if not is_whole and _takes_a_price(history) and (price := quoted_price(history)):
+        return price, None
+    return None, odds and outcome_by(odds, history)
+
+
+def _takes_a_price(history: History) -> bool:
+    """Return whether the quotes are of the series itself, and not only of its bank's index."""
     series, settings = history.series, history.settings
-    has_no_index = not (settings.index or named_in(series))
-    is_set = not history.origin.contract and bank_setting(series) and not is_overnight_rate(series)
-    if is_set or (has_no_index and evidence_at(history, is_quoted=True)):
-        return None, quoted_outcome(history, in_part=True)
-    price = quoted_price(history)
-    return price, None if price else quoted_outcome(history, in_part=True)
+    if not history.origin.contract and bank_setting(series) and not is_overnight_rate(series):
+        return False
+    return bool(settings.index or named_in(series) or not history.shared(evidence_at))
 
 
 def quoted_density(start: Priced | MeetingOutcome, view: float, percent: float) -> OutcomeDensity:

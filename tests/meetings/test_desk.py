@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from datetime import date
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -26,12 +27,14 @@ from forecaster.instruments.contract import contract_for
 from forecaster.instruments.conventions import convention_for
 from forecaster.instruments.quotes import quotes_from
 from forecaster.instruments.terms import term_in
+from forecaster.models.policy import outcome
 from forecaster.models.policy.outcome import meeting_baseline
 from forecaster.outlooks.outlook import make_outlook
 from forecaster.outlooks.plan import Plan
 from forecaster.outlooks.reconciling import MIDDLE
 from forecaster.outlooks.rows import Row
 from forecaster.report.baseline_text import basis
+from forecaster.report.own_odds_text import odds_left_out
 from forecaster.settings.forecast import Settings
 from forecaster.workers import Workers
 from tests.instruments.test_contracts import theirs
@@ -245,3 +248,24 @@ def test_the_outlook_leaves_the_odds_at_the_meetings_as_they_are(past):
     assert own[0, 0, MIDDLE] == own[1, 0, MIDDLE] != own[2, 0, MIDDLE]  # a step on 21 March
     assert np.array_equal(curve.paths.quantiles[:, :2], own[:, :2])
     assert not np.allclose(curve.paths.quantiles[:, 2], own[:, 2])
+
+
+def test_a_forecast_says_when_it_leaves_out_odds_that_bear_on_it(past):
+    def said(series, bank="FOMC", day=SEPTEMBER, **given):
+        found = forecaster.forecast(series, replicates=10, **{"horizon": "1M", **given})
+        return odds_left_out(MeetingChoices().with_view(bank, {day: {-50: 1}}), [found.run])
+
+    assert "Your odds for the FOMC meetings are not in" in said(past.policy)
+    assert said(past.SOFR, horizon="1x4") == said(past.policy)
+    assert not said(past.policy, day=date(2024, 11, 7))
+    assert not said(past.policy, "ECB")
+    assert not said(past["1y"])
+
+
+def test_one_forecast_learns_the_evidence_and_prices_the_quotes_once(past, monkeypatch):
+    spies = {name: Mock(wraps=getattr(outcome, name)) for name in ("Evidence", "quoted_odds")}
+    for name, spy in spies.items():
+        monkeypatch.setattr(outcome, name, spy)
+    found = forecaster.forecast(past.policy, quotes="FOMC1=4", horizon="6M", replicates=10)
+    assert found.run.priced.meetings == 4  # of which the quote prices the first
+    assert (spies["Evidence"].of.call_count, spies["quoted_odds"].call_count) == (1, 1)

@@ -13,6 +13,7 @@ from forecaster.data.series import Series, Table
 from forecaster.data.tenors import is_spread
 from forecaster.errors import ForecasterError
 from forecaster.features.history import History
+from forecaster.features.origin import Origin
 from forecaster.instruments.contract import Contract, accrual, first_open_day, in_percent
 from forecaster.instruments.conventions import convention_for, named_in
 from forecaster.instruments.meetings import Bank, bank_named_in, bank_of_index
@@ -29,6 +30,7 @@ from forecaster.models.policy.odds import Evidence, MeetingOdds, meeting_odds
 from forecaster.models.policy.paths import PATHS, rate_paths
 from forecaster.models.policy.quoted import fixings_of, quoted_odds
 from forecaster.models.policy.rate import percent_up_to
+from forecaster.settings.forecast import Settings
 
 CLOSE = 0.6  # percent, within which an overnight rate usually keeps to its policy rate
 # Days. With no market, the pooled baseline does as well beyond them, and for a compounded rate.
@@ -109,10 +111,10 @@ def bank_behind(series: Series, table: Table | None, as_of: date) -> Bank | None
     return bank_of(PolicySeries(policy)) if is_led else None
 
 
-def _bank_at(history: History, as_of: date) -> Bank | None:
-    contract = history.origin.contract
-    index = contract.convention.name if contract else history.settings.index
-    return bank_of_index(index) if index else bank_behind(history.series, history.table, as_of)
+def bank_at(series: Series, table: Table | None, settings: Settings, origin: Origin) -> Bank | None:
+    """Return the bank of a dated forecast: that of its index, or else the one behind its series."""
+    index = origin.contract.convention.name if origin.contract else settings.index
+    return bank_of_index(index) if index else bank_behind(series, table, cast(date, origin.as_of))
 
 
 def _shows_the_policy(evidence: Evidence) -> bool:
@@ -125,7 +127,7 @@ def _shows_the_policy(evidence: Evidence) -> bool:
     return rate.is_administered or not (has_fallen or spread.drift > MOST_DRIFT * rate.step)
 
 
-def evidence_at(history: History, is_quoted: bool = False) -> Evidence | None:
+def evidence_at(history: History) -> Evidence | None:
     """Return the evidence for a daily policy or overnight rate, if its bank is beyond doubt."""
     series, settings, origin = history.series, history.settings, history.origin
     if not isinstance(as_of := origin.as_of, date) or settings.events:
@@ -137,11 +139,11 @@ def evidence_at(history: History, is_quoted: bool = False) -> Evidence | None:
     if calendar_of(series.dates).business_days > 1.5:
         return None
     with suppress(ForecasterError):  # the data may be unfit for the calendar
-        if (bank := _bank_at(history, as_of)) and bank.decisions[0] <= as_of:
+        bank = bank_at(series, history.table, settings, origin)
+        if bank and bank.decisions[0] <= as_of:
             found = own_series(series, history.table, as_of, bank)
             found = found if settings.use_curve else replace(found, tenors=())
-            evidence = Evidence.of(found, bank, as_of)
-            return evidence if is_quoted or _shows_the_policy(evidence) else None
+            return Evidence.of(found, bank, as_of)
     return None
 
 
@@ -184,7 +186,7 @@ def outcome_by(odds: MeetingOdds, history: History) -> MeetingOutcome:
 
 def meeting_baseline(history: History) -> tuple[MeetingOutcome, tuple[str, ...]] | None:
     """Return the outcome by the meetings and the tenors that it rests on, where they give one."""
-    if not (evidence := evidence_at(history)):
+    if not (evidence := history.shared(evidence_at)) or not _shows_the_policy(evidence):
         return None
     is_far = (last_day(history) - evidence.rate.as_of).days > FARTHEST_UNPRICED
     if not evidence.market and (is_far or history.origin.contract):
@@ -197,15 +199,15 @@ def meeting_baseline(history: History) -> tuple[MeetingOutcome, tuple[str, ...]]
     return outcome, tuple(each.name for each in tenors)
 
 
-def quoted_outcome(history: History, in_part: bool = False) -> MeetingOutcome | None:
-    """Return the outcome on a date by the settings' quotes, if they price all its meetings.
+def odds_by_quotes(history: History) -> MeetingOdds | None:
+    """Return the odds up to a date by the settings' quotes, if they price its first meeting.
 
-    With `in_part` the first is enough, and the model carries on where the quotes end.
+    The model carries on where the quotes end.
     """
     settings, origin, quotes = history.settings, history.origin, history.settings.quotes
     if not quotes or not settings.uses_baseline or origin.contract:
         return None
-    evidence = evidence_at(history, is_quoted=True)
+    evidence = history.shared(evidence_at)
     if not evidence or not quotes.count_at(evidence.rate.as_of, settings.as_of_day):
         return None
     named = named_in(history.series)
@@ -219,5 +221,4 @@ def quoted_outcome(history: History, in_part: bool = False) -> MeetingOutcome | 
         if error.setting != "until":  # beyond the five years that the odds cover
             raise
         return None
-    is_priced = np.isfinite(odds.market.rates[: 1 if in_part else None]).all()
-    return outcome_by(odds, history) if odds.market.quoted and is_priced else None
+    return odds if odds.market.quoted and np.isfinite(odds.market.rates[0]) else None

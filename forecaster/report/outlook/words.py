@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import numpy as np
 
+from forecaster.desk.meetings import MeetingChoices
 from forecaster.outlooks.curve import CurveForecast
 from forecaster.outlooks.editions import revisions
 from forecaster.outlooks.outlook import Outlook
@@ -12,6 +13,7 @@ from forecaster.outlooks.scenarios import Conditioned
 from forecaster.report import forecast_text
 from forecaster.report.content import NumberCell
 from forecaster.report.formatting import NumberFormat, counted, day
+from forecaster.report.own_odds_text import odds_left_out
 
 TITLE = "Rates outlook"
 HEADLINE_TENORS = (24, 120, 3)  # months, in order of interest
@@ -19,6 +21,7 @@ CONDITIONING = (
     "A scenario says what the other rates usually did when these took such a path. It is no claim "
     "about cause."
 )
+AS_SCENARIO = 'On the Outlook page, "From the meetings" makes a scenario of them.'
 
 
 def heading(when: date) -> str:
@@ -198,3 +201,9 @@ def warnings(curve: CurveForecast) -> list[str]:
                 layout.labels[name]
             )
     return [f"{listed(list(dict.fromkeys(names)))}: {each}" for each, names in found.items()]
+
+
+def cautions(curve: CurveForecast, choices: MeetingChoices) -> str:
+    """Return the warnings in one line, after a word on any odds of the user's that are left out."""
+    said = odds_left_out(choices, (cell.forecast.run for cell in curve.cells[-1]))
+    return " ".join([*([said, AS_SCENARIO] if said else []), *warnings(curve)])
