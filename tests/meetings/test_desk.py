@@ -269,3 +269,14 @@ def test_one_forecast_learns_the_evidence_and_prices_the_quotes_once(past, monke
     found = forecaster.forecast(past.policy, quotes="FOMC1=4", horizon="6M", replicates=10)
     assert found.run.priced.meetings == 4  # of which the quote prices the first
     assert (spies["Evidence"].of.call_count, spies["quoted_odds"].call_count) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["Fed funds target", "Federal Funds Range - Upper Limit"])
+def test_a_target_that_names_its_index_is_no_overnight_rate(past, name):
+    frame = past.rename(columns={"policy": name, "SOFR": "EFFR"})
+    named = baseline(frame[name], frame.drop(columns=name))
+    plain = baseline(past.policy, past.drop(columns="policy"))
+    assert np.array_equal(named.moves, plain.moves)
+    assert 4 * named.moves == pytest.approx(np.round(4 * named.moves))
+    beside = baseline(frame.EFFR, frame.drop(columns="EFFR"))
+    assert np.array_equal(beside.moves, baseline(past.SOFR, past.drop(columns="SOFR")).moves)

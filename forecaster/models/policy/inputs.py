@@ -19,8 +19,9 @@ SHORTEST, LONGEST = 6, 740  # days, of the tenors that count
 FARTHEST = 8.0  # percent, by which a tenor may usually differ from the policy rate
 FEWEST_MOVES, ON_CALENDAR = 3, 0.7  # to tell a bank by the days of its moves, and their share
 OFF_CALENDAR = 0.25
+TARGET_NAMES = ("policy", "target", "upper", "lower")
 POLICY_NAMES = (
-    *("policy", "target", "bank rate", "base rate", "cash rate", "key rate", "deposit facility"),
+    *(*TARGET_NAMES, "bank rate", "base rate", "cash rate", "key rate", "deposit facility"),
     *("main refinancing", "dfedtar", "fdtr", "ecbdfr", "ecbmrrfr", "iudbedr"),
 )
 OVERNIGHT_NAMES = ("federal funds", "fed funds", "fedfunds", "rifspff", "effr")
@@ -61,11 +62,12 @@ def is_policy_rate(series: Series) -> bool:
 
 
 def is_overnight_rate(series: Series) -> bool:
-    """Return whether a series is named as an overnight rate, and not as its average or index."""
+    """Return whether a series is named as an overnight rate, and not as its average or target."""
     if not _is_dated_rate(series):
         return False
     if (index := named_in(series)) and index.overnight:
-        return not index_names.is_derived(series, index.names or (index.name,))
+        is_target = index_names.has_name(series, TARGET_NAMES) and is_policy_rate(series)
+        return not (is_target or index_names.is_derived(series, index.names or (index.name,)))
     is_named = days_of(series) == 1 or index_names.has_name(series, OVERNIGHT_NAMES)
     return is_named and (days_of(series) or 1) == 1 and not is_policy_rate(series)
 
