@@ -22,7 +22,7 @@ from forecaster.desk.ticket import Ticket
 from forecaster.desk.valuation import value
 from forecaster.errors import ForecasterError
 from forecaster.features.history import history_of
-from forecaster.features.todays_market import market_of
+from forecaster.features.todays_market import Priced, market_of
 from forecaster.instruments.contract import contract_for
 from forecaster.instruments.conventions import convention_for
 from forecaster.instruments.quotes import quotes_from
@@ -33,6 +33,9 @@ from forecaster.outlooks.outlook import make_outlook
 from forecaster.outlooks.plan import Plan
 from forecaster.outlooks.reconciling import MIDDLE
 from forecaster.outlooks.rows import Row
+from forecaster.project.storage.codec import decode, encode
+from forecaster.project.storage.contents import ArrayPools, Contents
+from forecaster.project.storage.schema import RUN
 from forecaster.report.baseline_text import basis
 from forecaster.report.own_odds_text import odds_left_out
 from forecaster.settings.forecast import Settings
@@ -280,3 +283,12 @@ def test_a_target_that_names_its_index_is_no_overnight_rate(past, name):
     assert 4 * named.moves == pytest.approx(np.round(4 * named.moves))
     beside = baseline(frame.EFFR, frame.drop(columns="EFFR"))
     assert np.array_equal(beside.moves, baseline(past.SOFR, past.drop(columns="SOFR")).moves)
+
+
+@pytest.mark.parametrize(("horizon", "kind"), [("1M", outcome.MeetingOutcome), ("1x4", Priced)])
+def test_a_run_is_stored_with_either_start_from_the_quotes(horizon, kind):
+    run = forecaster.forecast(SOFR, quotes=TYPED, horizon=horizon, replicates=10).run
+    written = encode(run, RUN.type)
+    stored = decode(Contents(written.body, ArrayPools(written.arrays.joined())), RUN.type)
+    assert type(stored.priced) is type(run.priced) is kind
+    assert stored.outcome.interval() == run.outcome.interval()
