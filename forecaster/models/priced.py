@@ -140,7 +140,7 @@ def start_from_quotes(history: History) -> tuple[Priced | None, MeetingOutcome |
     is_whole = odds and np.isfinite(odds.market.rates).all()
     if not is_whole and _takes_a_price(history) and (price := quoted_price(history)):
         return price, None
-    return None, odds and outcome_by(odds, history)
+    return None, outcome_by(odds, history) if odds else None
 
 
 def _takes_a_price(history: History) -> bool:
