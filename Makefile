@@ -4,6 +4,8 @@ READY := .venv/installed
 # The installer has an environment of its own, so that no development tool is bundled.
 FREEZER := .venv-installer
 LOWEST := build/lowest
+# So have the libraries that we are timed against, as statsforecast holds pandas back.
+PEERS := build/peers
 
 # What Qt loads on Debian, and a font for it to draw with.
 QT_PACKAGES := libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 \
@@ -39,8 +41,10 @@ lint: $(READY)-dev
 
 benchmarks: test-packages $(READY)-dev
 	@sh scripts/debian-packages r-cran-nnet
-	$(BIN)/pip install --quiet --editable ".[benchmarks]"
-	for name in peers scaling known_networks backtest reading projects reports watchlist meetings; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(PYTHON) -m venv $(PEERS)
+	$(PEERS)/bin/pip install --quiet --editable ".[dev,benchmarks]"
+	for name in peers autoarima; do $(PEERS)/bin/python -m benchmarks.$$name || exit; done
+	for name in scaling known_networks backtest reading projects reports watchlist meetings; do $(BIN)/python -m benchmarks.$$name || exit; done
 	for name in window surface ticket outlook soak; do $(ON_DISPLAY) $(BIN)/python -m benchmarks.$$name || exit; done
 
 pictures: test-packages $(READY)-dev
