@@ -132,15 +132,15 @@ def outcome_around(
     return QuantileDensity(mean / percent, (moves - QuantileDensity(0, moves).mean) / percent)
 
 
-def start_from_quotes(history: History) -> tuple[Priced | None, MeetingOutcome | None]:
+def start_from_quotes(history: History) -> Priced | MeetingOutcome | None:
     """Return the price that the settings' quotes give the outcome, or else its meetings' odds."""
     if not history.settings.quotes:
-        return None, None
+        return None
     odds = odds_by_quotes(history)
     is_whole = odds and np.isfinite(odds.market.rates).all()
     if not is_whole and _takes_a_price(history) and (price := quoted_price(history)):
-        return price, None
-    return None, outcome_by(odds, history) if odds else None
+        return price
+    return outcome_by(odds, history) if odds else None
 
 
 def _takes_a_price(history: History) -> bool:

@@ -154,7 +154,7 @@ def unusual_run(table):
         usual_spreads={"L": 1.0},
         gap_scale=GAP_SCALE,
     )
-    done = replace(done, quoted_price=Priced(ANCHOR.price, ANCHOR.risk))
+    done = replace(done, priced=Priced(ANCHOR.price, ANCHOR.risk))
     return changed(
         done,
         "fits.origin.contract.convention",

@@ -11,7 +11,6 @@ import pytest
 from forecaster.data.reading.reader import Reading
 from forecaster.data.recipe import Sampling
 from forecaster.desk.archive import Ledger
-from forecaster.models.ensemble.run import Run
 from forecaster.nn.network import Network
 from forecaster.params.parameters import Parameters, parameter
 from forecaster.params.validators import Integer
@@ -26,13 +25,11 @@ from tests.project.fixture import FOLDER, figures_of
 from tests.project.test_format import assert_equal, rewritten
 
 REBUILT = {
-    Run: {"quoted_price", "quoted_meetings"},  # from `priced`
     Ledger: {"days", "figures", "quantiles"},  # from its columns
 }
 # What the fixture leaves at its default, as it is fitted to the first of some daily series.
 AT_DEFAULT = {
     Document: {"column"},
-    Run: {"quoted_meetings"},
     Sampling: {"frequency", "aggregate"},
     Network: {"classes", "form"},
 }

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 import forecaster
 from forecaster.desk.curves import IndexCurve
+from forecaster.desk.positions import CurveTrade
 from forecaster.desk.ticket import Ticket
 from forecaster.desk.watchlist import Watch
 from forecaster.instruments.quotes import quotes_from
+from forecaster.outlooks.rows import Row
 from forecaster.project.curves import with_curve
 from forecaster.project.morning import run_morning
 from forecaster.project.storage.file import open_project, write_project
@@ -143,3 +145,27 @@ def test_quotes_feed_the_tab_and_a_view_revalues_the_ticket_and_the_watchlist(us
     saved, _ = open_project(tmp_path / "desk.forecaster")
     assert saved.desk.curves == controller.document.desk.curves
     assert saved.forecast.outcome.kept.mean == controller.document.forecast.outcome.kept.mean
+
+
+def test_pages_that_do_without_a_view_say_so(user, tab):
+    window, controller, note = user.window, user.controller, "not in the model's figures"
+    trade = CurveTrade(Row.of("policy"), 1e3, 4.0, date(2024, 12, 31))
+    controller.edit(settings=Settings(replicates=10), positions=(trade,))
+
+    def said():
+        user.go_to("Forecast")
+        user.settle()
+        found = [note in window.page.results.note.text()]
+        user.go_to("Outlook")
+        user.settle()
+        found.append(note in window.outlook.caution.text())
+        user.go_to("Desk")
+        window.desk.setCurrentWidget(window.desk.positions)
+        user.settle()
+        return [*found, note in window.desk.positions.caution.text()]
+
+    assert said() == [False] * 3
+    type_in(user, show_meetings(user).view, 0, "+75", "100")
+    assert said() == [True] * 3
+    user.click(show_meetings(user).clear)
+    assert said() == [False] * 3

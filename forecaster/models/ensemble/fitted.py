@@ -145,8 +145,7 @@ class FittedEnsemble:
         if percent:
             say = Say(sound, kept, weight, chosen, self.against_market)
             leaning = leaning_of(as_fitted, baseline, errors, say, settings, percent)
-        price, meetings = start_from_quotes(history) if baseline else (None, None)
-        priced = meetings or price
+        priced = start_from_quotes(history) if baseline else None
         if priced and leaning and percent:
             outcome = quoted_density(priced, leaning.view, percent)
         vintage = baseline.vintage if baseline else None

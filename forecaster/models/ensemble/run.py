@@ -90,13 +90,7 @@ class Run:
     structure: Structure
     kernel: Kernel | None  # of the errors, where there is no baseline
     seconds: float
-    quoted_price: Priced | None = None
-    quoted_meetings: MeetingOutcome | None = None
-
-    @property
-    def priced(self) -> Priced | MeetingOutcome | None:
-        """Return what the settings' quotes give the outcome, if it starts from them."""
-        return self.quoted_meetings or self.quoted_price
+    priced: Priced | MeetingOutcome | None = None  # by the settings' quotes, if it starts from them
 
     @property
     def meetings(self) -> MeetingOutcome | None:
@@ -198,8 +192,8 @@ class Run:
     def with_quotes(self, quotes: Quotes | None) -> Run:
         """Return the run as it is with other quotes. Nothing is fitted again."""
         settings = replace(self.settings, quotes=quotes)
-        price, meetings = start_from_quotes(history_of(self.series, settings, self.table))
-        found = replace(self, settings=settings, quoted_price=price, quoted_meetings=meetings)
+        priced = start_from_quotes(history_of(self.series, settings, self.table))
+        found = replace(self, settings=settings, priced=priced)
         kept = vars(self).keys() & {"model", "findings", "doubts", "influences"}
         vars(found).update({name: vars(self)[name] for name in kept})
         return found
@@ -330,7 +324,7 @@ def run(
     if not fits.baseline:
         kernel = error_kernel(errors.values, origin.horizon, members.outputs, errors.point_mass)
     seconds = time.perf_counter() - began
-    return Run(series, table, settings, fits, members, tree, *selected, kernel, seconds, *priced)
+    return Run(series, table, settings, fits, members, tree, *selected, kernel, seconds, priced)
 
 
 def optima(run: Run, members: Sequence[int], workers: Workers | None = None) -> list[ErrorBar]:

@@ -106,8 +106,6 @@ def _run(influences: dict[tuple[str, str], Any], **stored: Any) -> Run:
     """Return a run whose densities can be rebuilt from its outputs, errors and baseline."""
     if stored.get("kernel"):
         check_kernel(stored["kernel"], stored["members"].outputs)
-    if priced := stored.pop("priced", None):
-        stored["quoted_price" if isinstance(priced, Priced) else "quoted_meetings"] = priced
     run = Run(**stored)
     vars(run)["influences"] = influences  # a cached property, which would need compiled code
     return run

@@ -11,6 +11,7 @@ from forecaster.report.baseline_text import basis
 from forecaster.report.content import Block, Chart, Columns, ReportTable, Section, Text
 from forecaster.report.forecast_tables import fan_table
 from forecaster.report.formatting import chance, on, percent
+from forecaster.report.own_odds_text import odds_left_out
 from forecaster.report.pages import charts
 from forecaster.report.pages.context import ReportContext
 from forecaster.report.pages.provenance import public, reading_notes, shareable
@@ -111,7 +112,7 @@ def _foundation(context: ReportContext) -> Iterator[Text]:
             f" Small neural networks are fitted to what it missed, and count for "
             f"{percent(forecast.network_weight)}, {source}."
         )
-    yield Text(said)
+    yield Text(f"{said} {odds_left_out(context.meetings, [forecast.run])}".strip())
     names = ", ".join(public(each).name for each in dataset.recipe.sources) if dataset else ""
     notes = names and f"Source: {names}.", context.example_note, "The audit trail is at the back."
     yield Text(" ".join(filter(None, notes)), "note")

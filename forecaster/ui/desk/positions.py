@@ -20,7 +20,7 @@ from forecaster.project.document import Document
 from forecaster.project.outlooks import plan_of
 from forecaster.report import positions
 from forecaster.report.outlook.tables import SCENARIO_COLOURS
-from forecaster.report.outlook.words import warnings
+from forecaster.report.outlook.words import cautions
 from forecaster.report.palette import ACCENT
 from forecaster.report.positions import BookResults
 from forecaster.ui.controller import Controller
@@ -136,12 +136,12 @@ class PositionsTab(Page):
                 curve, problem = self.forecasts.curve, self.forecasts.problem
         except ForecasterError as error:
             problem = f"On the Outlook page: {error}"
-        scenarios = document.outlook.plan.scenarios
-        if (wanted := (curve, scenarios, book, problem)) != self._valued:
+        scenarios, odds = document.outlook.plan.scenarios, document.desk.meetings
+        if (wanted := (curve, scenarios, book, problem, odds)) != self._valued:
             self._valued, self.cases = wanted, []
             self.jobs.stop()
             self.problem.say(problem)
-            self.caution.say(" ".join(warnings(curve)) if curve else "")
+            self.caution.say(cautions(curve, odds) if curve else "")
             self.plot.empty_text = "" if book else EMPTY
             self.plot.show_nothing()
             if curve:

@@ -32,7 +32,7 @@ HELPS = {
     "Market": "Type today's quote here, as 3.21 or 3.20/3.22, or paste a column of them.",
     "From": "An implied rate comes from deposit rates, and is only a proxy for a quote.",
     "Edge": EDGE,
-    "View": "The mean by the kept selection of clusters, or by your weight for the networks.",
+    "View": "By your selection or weight, and for a contract by your odds at the meetings too.",
     "Coverage": "How many of the scored outcomes fell inside their 90 % range.",
     "Fit": "Whether the networks are fitted anew each morning, or else how many days old they are.",
 }

@@ -16,6 +16,7 @@ from forecaster.report.baseline_text import basis, predates_baseline
 from forecaster.report.chart_data.inputs import influence_chart
 from forecaster.report.forecast_text import networks_lead, threshold_of, verdict, warnings, whose
 from forecaster.report.formatting import NumberFormat
+from forecaster.report.own_odds_text import odds_left_out
 from forecaster.ui.controller import Controller
 from forecaster.ui.forecast.belief_list import BeliefList
 from forecaster.ui.forecast.cluster_table import ClusterDetails
@@ -61,9 +62,8 @@ def _notices(document: Document, run: Run) -> str:
 
 def _note(document: Document, run: Run) -> str:
     """Return what the forecast rests on, and what an example says of itself."""
-    return " ".join(
-        filter(None, [basis(run), RUN_AGAIN * predates_baseline(run), document.example.note])
-    )
+    odds, again = odds_left_out(document.desk.meetings, [run]), RUN_AGAIN * predates_baseline(run)
+    return " ".join(filter(None, [basis(run), odds, again, document.example.note]))
 
 
 def _calls_for_restarts(run: Run) -> bool:
@@ -186,6 +186,7 @@ class ForecastResults(QWidget):
             for part in (*parts, *clusters):
                 part.show_run(view)
             self._show_run(view, document)
+        self.note.setText(_note(document, run))
         if is_new_run or not before or before.forecast.selection is not forecast.selection:
             for each in clusters:
                 each.show_selection(view)
@@ -222,7 +223,6 @@ class ForecastResults(QWidget):
             self.warnings.say(_notices(document, run))
         else:
             self.note.setFixedHeight(self.note.height())
-        self.note.setText(_note(document, run))
         self.offer.setVisible(_calls_for_restarts(run))
         self._preview(None)
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTabWidget
 
 from forecaster.desk import clock
+from forecaster.desk.meetings import NO_CHOICES
 from forecaster.errors import ForecasterError
 from forecaster.outlooks.formulas import ADVICE, read_row, with_rows
 from forecaster.outlooks.layout import check_ahead, layout_of, read_days, rows_of
@@ -53,6 +54,7 @@ class OutlookPage(Page):
         self.outlook: Outlook | None = None
         self._ready = 0  # cells that the table shows while the others are fitted
         self._said_of: Document | None = None  # the state that the problem line is about
+        self._odds = NO_CHOICES
         self.formula = text_field("Add a row", "New row, as 2*5y - 2y - 10y", ADVICE, 200)
         self.dates = text_field(
             "Dates", "four quarter ends", "Up to twelve dates, with commas between.", 200
@@ -174,8 +176,9 @@ class OutlookPage(Page):
         if not outlook:
             self._show_waiting(document)
             return
-        if not before or before.curve is not outlook.curve:
-            self.caution.say(" ".join(words.warnings(outlook.curve)))
+        if not before or before.curve is not outlook.curve or document.desk.meetings != self._odds:
+            self._odds = document.desk.meetings
+            self.caution.say(words.cautions(outlook.curve, self._odds))
         self.state.setText(words.publication(outlook))
         self._show_chosen()
 
