@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -17,11 +18,12 @@ from forecaster.ui.widgets.labels import load_fallback_font
 from forecaster.ui.window import Window
 
 COLLECT_MS = 500
+M_ARENA_MAX = -8  # as in malloc.h
 ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def configure(app: QApplication) -> None:
-    """Set up the application's name, style, fonts and garbage collection."""
+    """Set up the application's name, style, fonts and use of memory."""
     app.setOrganizationName("forecaster")  # the folder that also has conventions.toml
     app.setApplicationName("Forecaster")
     app.setStyle("Fusion")
@@ -34,6 +36,16 @@ def configure(app: QApplication) -> None:
     timer = QTimer(app, interval=COLLECT_MS)
     timer.timeout.connect(_collect)
     timer.start()
+    _share_one_heap()
+
+
+def _share_one_heap() -> None:
+    """Let any job reuse what another has freed.
+
+    By itself, glibc gives each thread a heap that stays about as large as its largest job.
+    """
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
 
 
 def _collect() -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -93,7 +94,7 @@ class Jobs(QObject):
         if error is None:
             done(future.result())
         elif isinstance(error, ForecasterError):
-            failed(error)
+            failed(copy(error))  # without the traceback, which holds all that the job worked on
         else:
             failed(ForecasterError(f"Something unexpected went wrong: {error!r}"))
             raise error

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QTableWidget, QTableWidgetItem
 
 from forecaster.report.text_tables import Cells
@@ -13,6 +13,7 @@ from forecaster.ui.widgets.labels import copy_cells, scaled_font, tooltip
 Align = Qt.AlignmentFlag
 FITTED = QHeaderView.ResizeMode.ResizeToContents
 LEFT, RIGHT = (side | Align.AlignVCenter for side in (Align.AlignLeft, Align.AlignRight))
+PADDING, WIDEST, NARROWEST = 12, 260, 120  # pixels, of a fitted column
 
 
 def set_up_table(table: QTableView, name: str) -> None:
@@ -90,3 +91,41 @@ class ResultTable(QTableWidget):
             self.setItem(row, column, item := QTableWidgetItem())
             item.setTextAlignment(RIGHT if column else LEFT)
         return item
+
+
+class FittedTable(ResultTable):
+    """A table whose columns fit their texts, and share the room that is left.
+
+    An `elastic` column is of words. It alone may be very wide, and it gives way to the figures.
+    """
+
+    def __init__(self, name: str, helps: Mapping[str, str], elastic: int | None = None) -> None:
+        super().__init__(name, helps)
+        self._elastic, self._widths = elastic, list[int]()
+        self.lead = 0  # pixels in the first column, beside its text
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+
+    def show_rows(self, rows: Cells, cells: Callable[[], Cells]) -> None:
+        texts = [[*map(str, each)] for each in rows]
+        super().show_rows(texts, cells)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        advance, self._widths = self.fontMetrics().horizontalAdvance, []
+        for at, (_, *body) in enumerate(zip(*texts, strict=True)):
+            longest = max(map(advance, sorted(body, key=len)[-3:]), default=0)
+            width = longest + PADDING + self.lead * (not at)
+            width = max(width, self.horizontalHeader().sectionSizeHint(at))
+            self._widths.append(width if at == self._elastic else min(width, WIDEST))
+        self.share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.share_width()
+
+    def share_width(self) -> None:
+        """Size the columns that are not hidden."""
+        widths = {at: each for at, each in enumerate(self._widths) if not self.isColumnHidden(at)}
+        spare = self.viewport().width() - sum(widths.values())
+        for place, (at, width) in enumerate(widths.items()):
+            if spare < 0 and at == self._elastic:
+                width = min(width, max(width + spare, NARROWEST))
+            self.setColumnWidth(at, width + (max(spare, 0) + place) // len(widths))

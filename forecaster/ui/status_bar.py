@@ -1,6 +1,6 @@
 """The status bar: what is under way, or what the last run gave."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from forecaster.report.formatting import counted
 from forecaster.ui.controller import Controller
@@ -9,11 +9,11 @@ from forecaster.ui.widgets.labels import ElidedLabel, Label
 
 
 class StatusBar(QStatusBar):
-    """The progress of the first busy job, or else a line about the forecast."""
+    """The progress of the first busy job, or else on the Forecast page a line about its run."""
 
-    def __init__(self, controller: Controller, others: list[Jobs]) -> None:
+    def __init__(self, controller: Controller, others: list[Jobs], forecast_page: QWidget) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._controller, self._others = controller, others
+        self._controller, self._others, self._page = controller, others, forecast_page
         self.text, self.bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False)
         self.saved = Label(role="muted")
         self.text.setFixedSize(700, self.text.fontMetrics().height())
@@ -23,7 +23,6 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.bar)
         self.addPermanentWidget(self.saved)
         self.bar.hide()
-        controller.changed.connect(self.show_state)
         for jobs in (controller.jobs, *others):
             jobs.progressed.connect(self.show_state)
 
@@ -38,7 +37,7 @@ class StatusBar(QStatusBar):
             text += "…" if left is None else f": about {max(1, round(left)):,} s left in this step"
             self.bar.setMaximum(progress.total)
             self.bar.setValue(progress.done)
-        elif document and document.forecast and document.is_current:
+        elif self._page.isVisible() and document and document.forecast and document.is_current:
             forecast, run = document.forecast, document.forecast.run
             used = run.fits.training
             text = (

@@ -67,7 +67,8 @@ class Window(QMainWindow):
         self.data = self.pages["Data"] = DataPage(controller, loader)
         self._runners = [page for page in self.pages.values() if isinstance(page, Runner)]
         page_jobs = [each.jobs for each in self._runners if each.jobs not in self.desk.all_jobs]
-        self.status = StatusBar(controller, [loader.jobs, *page_jobs, *self.desk.all_jobs])
+        all_jobs = [loader.jobs, *page_jobs, *self.desk.all_jobs]
+        self.status = StatusBar(controller, all_jobs, self.page)
         self.refresher = Refresher(self, controller, loader)
         self.file_watcher = FileWatcher(
             controller, loader, self.refresher.refresh, self._run_morning
@@ -95,7 +96,6 @@ class Window(QMainWindow):
         self.desk.morning.ran.connect(partial(self.refresher.offer, self.desk.morning.start))
         self.save_controller.saved.connect(self._remember)
         self.save_controller.changed.connect(self.autosave.follow)
-        loader.changed.connect(self.status.show_state)
         loader.opened.connect(self._opened)
         for each in (controller, loader, self.save_controller):
             each.changed.connect(self._show_state)
@@ -242,6 +242,7 @@ class Window(QMainWindow):
             self.commands[name].setEnabled(bool(is_enabled))
         self.problem.say(str(loader.error or ""))
         self.report.say("\n".join(dict.fromkeys(loader.report.split("\n"))))
+        self.status.show_state()
         self.status.saved.setText(self.save_controller.state)
         self.setWindowTitle(self.save_controller.title)
 

@@ -93,7 +93,7 @@ def test_the_command_as_copied_from_the_pdf_gives_the_workbooks_numbers(
         again = [found[kind]["kept"][f"q{percent:02d}"] for percent in range(1, 100)]
         assert [row[column] for row in rows] == pytest.approx(again, rel=1e-14)
     named = [each for each in found["fan"] if each["occasion"]]
-    dated = [row for row in book["Outlook"].values if isinstance(row[0], datetime)]
+    dated = [row for row in book["Other dates"].values if isinstance(row[0], datetime)]
     assert [row[0].date().isoformat() for row in dated] == [r["target_date"] for r in named]
     assert [row[5] for row in dated] == pytest.approx([r["q50"] for r in named], rel=1e-14)
 

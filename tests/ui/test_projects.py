@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from forecaster.data.choices import Choices
 from forecaster.data.reading.reader import read
@@ -35,14 +35,6 @@ def opened(user, path):
 def write_note(user, text):
     QTest.keyClick(user.window.notes.editor, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     QTest.keyClicks(user.window.notes.editor, text)
-
-
-def save_as(user, path):
-    dialog = user.shown(QFileDialog)
-    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    user.click_button(dialog, "Save")
-    user.window.activateWindow()
-    user.settle()
 
 
 def change_on_disk(user, path):
@@ -88,7 +80,9 @@ def test_only_edited_work_asks_on_closing(paper, tmp_path):
     assert paper.window.isVisible()
     paper.window.close()
     paper.answer_if_asked("Save")
-    save_as(paper, tmp_path / "May 21.5")
+    paper.save_as(tmp_path / "May 21.5")
+    paper.window.activateWindow()
+    paper.settle()
     assert not paper.window.isVisible()
     assert open_project(tmp_path / "May 21.5.forecaster").document.forecast.kept_count == 100
 

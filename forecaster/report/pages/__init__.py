@@ -18,7 +18,7 @@ from forecaster.report.pages.error_surface import surface_blocks
 from forecaster.report.pages.front_page import front_page, subtitle
 from forecaster.report.pages.meetings import meetings_blocks
 from forecaster.report.pages.method import method_blocks
-from forecaster.report.pages.outlook import outlook_blocks
+from forecaster.report.pages.other_dates import other_dates_blocks
 from forecaster.report.pages.ticket import ticket_blocks
 from forecaster.report.pages.workbook_sheets import workbook_sheets
 from forecaster.workers import Workers
@@ -35,9 +35,9 @@ class Page(NamedTuple):
 # The further pages in their order, by the names that `--pages` takes.
 PAGES = {
     "outlook": Page(
-        "Outlook",
+        "Other dates",
         "Forecasts for other dates, the odds of steps, and what moves the forecast.",
-        outlook_blocks,
+        other_dates_blocks,
     ),
     "clusters": Page(
         "Clusters", "The dendrogram, the cluster table and each network's forecast.", cluster_blocks

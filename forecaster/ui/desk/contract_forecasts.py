@@ -1,5 +1,6 @@
 """A forecast for each contract: the Forecast page's if that prices it, else a run of its own."""
 
+from copy import copy
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -68,7 +69,7 @@ class ContractForecasts(QObject):
             return None
         found = self._known.get(key := (pricing.series.name, pricing.series.unit, settings))
         if isinstance(found, ForecasterError):
-            raise found.with_traceback(None)
+            raise copy(found)  # or the one that is kept would hold the whole stack
         if found is None:
             self._wanted.append((key, pricing))
         return found

@@ -31,7 +31,7 @@ from forecaster.ui.widgets.layouts import GAP, RESULT_MARGINS, add_to, column, r
 from forecaster.ui.widgets.page import Page
 
 PAUSE_MS = 300  # after the last keystroke, since a half-typed number would bend the curve
-EXAMPLE = "1M 4.31\n0x3 4.25\nSR3M5 95.92\n2Y 3.98/4.00"
+EXAMPLE = "For example:\n1M 4.31\n0x3 4.25\nSR3M5 95.92\n2Y 3.98/4.00"
 QUOTES = (
     "A term and its quote on each line: deposits or swaps (6M, 2Y), FRAs (3x6) or futures "
     "(SR3U3). They are today's, unless a line gives their date."

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHeaderView
 
 from forecaster.desk.curves import curve_for
 from forecaster.desk.positions import MOST_TRADES, ContractTrade, Trade, result_of, with_trades
@@ -29,7 +28,7 @@ from forecaster.ui.jobs import Jobs
 from forecaster.ui.outlook.forecasts import CurveForecasts
 from forecaster.ui.outlook.lists import show_table
 from forecaster.ui.plots.plot import Plot
-from forecaster.ui.result_table import ResultTable
+from forecaster.ui.result_table import FittedTable, ResultTable
 from forecaster.ui.widgets.fields import button
 from forecaster.ui.widgets.labels import ElidedLabel, Label
 from forecaster.ui.widgets.layouts import RESULT_MARGINS, column, row
@@ -44,7 +43,6 @@ HELPS = {
     "Stop": "The chance that a daily close reaches the stop before the target and settlement.",
     "Target": "The chance that a daily close reaches the target before the stop and settlement.",
 }
-WIDEST = "-100,000,000 "
 EMPTY = "Add a curve trade, or the ticket's contract."
 
 
@@ -74,10 +72,11 @@ class PositionsTab(Page):
         self.forecasts, self.jobs = CurveForecasts(controller), Jobs(self)
         self.cases: list[BookResults] = []
         self._valued: tuple[object, ...] = ()  # all that `cases` follow from
+        self._table: object = None  # that the form's hint is for
         self._planned: tuple[tuple[object, ...], Plan] = (), Plan()
         self.form, self.trades, self.totals = (
             TradeForm(),
-            ResultTable("Positions", HELPS),
+            FittedTable("Positions", HELPS, elastic=0),
             ResultTable("The book", HELPS),
         )
         self.plot = Plot("The book's profit", positions.CAVEAT, sides=("bottom",))
@@ -96,10 +95,6 @@ class PositionsTab(Page):
             caveat,
             margins=RESULT_MARGINS,
             spacing=6,
-        )
-        self.trades.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.trades.horizontalHeader().setDefaultSectionSize(
-            self.fontMetrics().horizontalAdvance(WIDEST)
         )
         self.setLayout(row(self.form, (results, 1)))
         self.form.add.clicked.connect(lambda: self._add(self.form.trade))
@@ -130,6 +125,9 @@ class PositionsTab(Page):
 
     def show_document(self, document: Document) -> None:
         book, curve, problem = document.desk.positions, None, ""
+        if document.table is not self._table:
+            self._table = document.table
+            self.form.suggest(document.table)
         try:
             if book:
                 self.forecasts.follow(document, self._plan(document))
@@ -156,7 +154,6 @@ class PositionsTab(Page):
         self.about.setText(f"Positions, in {case.name}" if case and at else "Positions")
         labels = labels_of(document.table)
         show_table(self.trades, positions.trades_table(document.desk.positions, labels, case))
-        self.trades.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self._show_button()
 
     def _show_button(self) -> None:

@@ -1,7 +1,10 @@
 """The fields in which a curve trade is typed."""
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QLineEdit
 
+from forecaster.data.series import Table
 from forecaster.desk.positions import CurveTrade
 from forecaster.desk.ticket import Amount
 from forecaster.errors import ForecasterError
@@ -9,6 +12,7 @@ from forecaster.outlooks.formulas import ADVICE, read_row
 from forecaster.outlooks.layout import check_ahead, layout_of, read_days
 from forecaster.outlooks.outlook import read_level
 from forecaster.outlooks.plan import Plan
+from forecaster.outlooks.rows import labels_of, usual_rows
 from forecaster.project.document import Document
 from forecaster.ui.outlook.editing import text_field
 from forecaster.ui.widgets.fields import FormRows, Picker, SidePanel, button
@@ -25,7 +29,7 @@ class TradeForm(SidePanel):
         super().__init__()
         self._rows, self.direction = FormRows(), Picker()
         self.direction.addItems(["it rises", "it falls"])
-        self.formula = self._field("Trade", "10y - 2y", ADVICE)
+        self.formula = self._field("Trade", "", ADVICE)
         self._rows.add("Gains if", "A steepener gains if its spread rises.", self.direction)
         self.amount = self._field("Per bp", "10k", "What a move of one basis point is worth.")
         self.entry = self._field("Entry", "spot", LEVEL)
@@ -42,6 +46,14 @@ class TradeForm(SidePanel):
     def _field(self, name: str, hint: str, help: str) -> QLineEdit:
         self._rows.add(name, help, field := text_field(name, hint, help))
         return field
+
+    def suggest(self, table: Table) -> None:
+        """Hint at a trade that the data allows: its first usual spread, or else a rate."""
+        hint = ""
+        with suppress(ForecasterError):  # adding a trade says what is wrong
+            first = min(usual_rows(table, None), key=lambda row: bool(row.series))
+            hint = first.label(labels_of(table))
+        self.formula.setPlaceholderText(hint)
 
     def trade(self, document: Document) -> CurveTrade:
         """Return the trade that has been typed. An empty field stands for its hint."""

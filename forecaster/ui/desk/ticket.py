@@ -1,5 +1,6 @@
 """The ticket and the strip: the form beside its answers."""
 
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -119,7 +120,7 @@ class TicketTab(Page):
             error = problem
         self._show_heading(document)
         self._show_buttons(document, error)
-        self.form.parameters.show_error(error)
+        self.form.parameters.show_error(copy(error))  # a traceback would hold the whole stack
         self._show_strip(document)
         self.forecasts.start()
 

@@ -23,5 +23,10 @@ class TicketForm(SidePanel):
             if name in HEADINGS:
                 rows.addRow(heading := Label(HEADINGS[name], bold=True))
                 heading.setContentsMargins(0, 8, 0, 0)
-            self.parameters.add_rows(rows, name)
+            if name == "strip":  # a list, which needs the whole width
+                rows.addRow(self.fields[name])
+                rows.addRow(self.problems[name])
+                self.problems[name].hide()
+            else:
+                self.parameters.add_rows(rows, name)
         add_to(self.column, rows, Label(ABOUT, "muted", 0.92, wrap=True), STRETCH)

@@ -80,8 +80,8 @@ class WatchlistTab(Page):
         self.state.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         top = layouts.row(self.series, self.terms, self.add, (self.state, 1), self.sheet, self.run)
         bottom = layouts.row((self.title, 1), self.keep, self.open, self.archive, self.remove)
-        parts = top, self.problem, self.note, (self.table, 1), bottom, self.reasons
-        self.setLayout(layouts.column(*parts, self.parts, self.track, margins=layouts.PAGE_MARGINS))
+        parts = top, self.problem, self.note, (self.table, 1), bottom, self.track, self.reasons
+        self.setLayout(layouts.column(*parts, self.parts, margins=layouts.PAGE_MARGINS))
 
     def _connect(self) -> None:
         for signal in (self.add.clicked, self.terms.returnPressed):

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QWidget
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStyledItemDelegate, QWidget
 
 from forecaster.desk.watchlist import Topic
 from forecaster.desk.watchlist_status import RowStatus
@@ -12,13 +12,12 @@ from forecaster.report.ticket_text import EDGE
 from forecaster.report.watchlist import tables, words
 from forecaster.report.watchlist.tables import WATCHLIST_COLUMNS
 from forecaster.ui.desk.pasting import PasteQuotes
-from forecaster.ui.result_table import LEFT, ResultTable
+from forecaster.ui.result_table import LEFT, FittedTable
 from forecaster.ui.theme import theme
 from forecaster.ui.widgets.labels import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 LOOK, MARKET = WATCHLIST_COLUMNS.index("Look"), WATCHLIST_COLUMNS.index("Market")
-WIDEST_NAME, NARROWEST_LOOK, PADDING = 260, 120, 16  # pixels
 HELPS = {
     "Series": "Double-click a row, or press Enter, to open its analysis.",
     "Look": "Why the row needs a look. Such rows come first.",
@@ -55,7 +54,7 @@ class QuoteEditor(QStyledItemDelegate):
             self._table.put_quotes(index.row(), [editor.property("text")])
 
 
-class WatchlistTable(ResultTable):
+class WatchlistTable(FittedTable):
     """A row for each watched forecast, those that need a look first."""
 
     row_opened = Signal()
@@ -64,7 +63,7 @@ class WatchlistTable(ResultTable):
     )  # the topics from a row down, and a text for the first few
 
     def __init__(self) -> None:
-        super().__init__("Watchlist", HELPS)
+        super().__init__("Watchlist", HELPS, elastic=LOOK)
         self.statuses: Sequence[RowStatus] = ()
         self.allow_typing()
         self.setItemDelegateForColumn(MARKET, QuoteEditor(self))
@@ -96,7 +95,8 @@ class WatchlistTable(ResultTable):
         self.show_rows(texts, lambda: tables.unrounded(tables.watchlist_cells(statuses)))
         for row, status in enumerate(statuses):
             self._style_row(row, status)
-        self._fit_columns(texts)
+        for title in filter(None, map(self.horizontalHeaderItem, range(LOOK + 1))):
+            title.setTextAlignment(LEFT)
         self.choose(before.watch.topic if before else None)
 
     def _style_row(self, row: int, status: RowStatus) -> None:
@@ -111,24 +111,6 @@ class WatchlistTable(ResultTable):
                 cell.setToolTip(tooltip(cell.text()) if cell.text() else "")
         alarm = colours.error if "failed" in status.flags else colours.warning
         self.cell(row, LOOK).setForeground(QColor(alarm))
-
-    def _fit_columns(self, rows: Sequence[Sequence[str]]) -> None:
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        advance = self.fontMetrics().horizontalAdvance
-        for column, texts in enumerate(zip(*rows, strict=True)):
-            longest = sorted(texts, key=len)[-3:]
-            self.setColumnWidth(column, min(max(map(advance, longest)) + PADDING, WIDEST_NAME))
-            if column <= LOOK and (title := self.horizontalHeaderItem(column)):
-                title.setTextAlignment(LEFT)
-        self._stretch()
-
-    def _stretch(self) -> None:
-        others = self.horizontalHeader().length() - self.columnWidth(LOOK)
-        self.setColumnWidth(LOOK, max(NARROWEST_LOOK, self.viewport().width() - others))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._stretch()
 
     def _activated(self, index: QModelIndex) -> None:
         if not index.flags() & Qt.ItemFlag.ItemIsEditable:

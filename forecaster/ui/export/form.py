@@ -13,7 +13,7 @@ from forecaster.report.writers import FORMATS
 from forecaster.ui.open_dialogs import show_dialog
 from forecaster.ui.widgets.fields import FormRows, Picker, SidePanel, button
 from forecaster.ui.widgets.labels import Label, menu_text, tooltip
-from forecaster.ui.widgets.layouts import add_to, column, panel
+from forecaster.ui.widgets.layouts import STRETCH, add_to, column, panel
 
 
 class ExportForm(SidePanel):
@@ -61,8 +61,7 @@ class ExportForm(SidePanel):
         further = column(Label("Further pages", bold=True), *self.pages.values(), 8)
         record = Label("Track record", bold=True), self.track_record, self.backtest
         self._of_forecast = panel(add_to(further, *record))
-        add_to(self.column, rows, 8, self._of_forecast)
-        self.column.addStretch()
+        add_to(self.column, rows, 8, self._of_forecast, STRETCH)
         for each in (self.logo, self.no_logo, self.backtest):
             each.setAutoDefault(False)
 

@@ -10,7 +10,7 @@ from forecaster.models.ensemble.likelihood import ErrorBar
 from forecaster.report.cluster_tables import COLUMNS, cluster_cells, cluster_table
 from forecaster.ui.forecast.view import ForecastView
 from forecaster.ui.forecast.weights_plot import WeightsPlot
-from forecaster.ui.result_table import ResultTable
+from forecaster.ui.result_table import FittedTable
 from forecaster.ui.theme import theme
 from forecaster.ui.widgets import layouts
 
@@ -20,7 +20,7 @@ HELPS = {title.split()[0]: text for title, _, text in COLUMNS} | {
 State, Modifier = Qt.CheckState, Qt.KeyboardModifier
 
 
-class ClusterTable(ResultTable):
+class ClusterTable(FittedTable):
     """A row for each cluster, with a check box that keeps it."""
 
     picked = Signal(object, object)  # members, and the modifiers that a click on them would have
@@ -28,6 +28,7 @@ class ClusterTable(ResultTable):
 
     def __init__(self) -> None:
         super().__init__("Clusters", HELPS)
+        self.lead = 44  # for the check box and the colour
         self.itemChanged.connect(lambda item: self._pick(item.row(), Modifier.ControlModifier))
         self.cellDoubleClicked.connect(self._keep_alone)
         self.itemSelectionChanged.connect(self._preview)
@@ -75,7 +76,7 @@ class ClusterDetails(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table, self.weights = ClusterTable(), WeightsPlot()
-        self.setLayout(layouts.row((self.table, 7), (self.weights, 3)))
+        self.setLayout(layouts.row((self.table, 3), (self.weights, 1)))
         self.table.itemSelectionChanged.connect(self._show_weights)
 
     def show_clusters(self, view: ForecastView, optima: dict[int, ErrorBar]) -> None:

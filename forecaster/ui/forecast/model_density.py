@@ -77,8 +77,9 @@ class ModelDensityPlot(DensityPlot):
             colour = Colour(cluster_id) if is_kept else MUTED.at(0.5)
             canvas.segments(x, np.resize([floor, floor - RUG], len(x)), colour)
         baseline = forecast.run.fits.baseline
+        its_name = "baseline before quotes" if forecast.run.priced else "baseline"
         for row, name, level in (
-            (1, "baseline", baseline.centre if baseline else None),
+            (1, its_name, baseline.centre if baseline else None),
             (2, "true forecast", self.shown.truth),
         ):
             if level is not None:

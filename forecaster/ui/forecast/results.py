@@ -50,6 +50,7 @@ INFLUENCE = (
     "series. The key has each series' inputs together."
 )
 RUN_AGAIN = "Run (F5) now gives the new default forecast."
+DETAILS_WIDTH = 640  # pixels
 ROOMY = 950  # pixels across, from which the verdict fits on two lines
 
 
@@ -127,6 +128,7 @@ class ForecastResults(QWidget):
         self._lower.addWidget(splitter("clusters", False, shares))
         self._lower.addWidget(self.dates)
         upper = splitter("outcome", False, {self._upper: 54, self.outcome: 23, makeup: 23})
+        self._across = upper
         rows = splitter("rows", True, {upper: 40, self._lower: 60})
         upper.setMinimumHeight(150)
         self._lower.setMinimumHeight(220)
@@ -306,5 +308,15 @@ class ForecastResults(QWidget):
         document = self._controller.document
         if is_shown and document and document.forecast:
             self.show_document(document)
-            if toggle is self.show_details:
-                self.details.table.setFocus()
+        if toggle is self.show_details:
+            self._make_room_for_details(is_shown)
+
+    def _make_room_for_details(self, is_shown: bool) -> None:
+        """Widen the pane at its neighbours' cost while it is open, so that no figure is cut."""
+        if is_shown:
+            self._sizes = pane, outcome, makeup = self._across.sizes()
+            more = max(DETAILS_WIDTH - pane, 0)
+            self._across.setSizes([pane + more, outcome - more // 2, makeup - more // 2])
+            self.details.table.setFocus()
+        else:
+            self._across.setSizes(self._sizes)

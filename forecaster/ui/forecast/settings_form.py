@@ -66,10 +66,10 @@ class SettingsForm(SidePanel):
         basic.add("Series", "The column to forecast.", self.series)
         basic.addRow(self.series_problem)
         for name, about in PARAMETERS.items():
-            if name == "quotes":  # they are typed on the Desk page
-                continue
             rows = advanced if about.advanced else basic
             self.parameters.add_rows(rows, name, beside=self.pickers.buttons.get(name))
+            if name == "quotes":  # they are typed on the Desk page
+                rows.setRowVisible(self.fields[name], False)
             if name == "lag_step":
                 basic.addRow(self.diagram)
                 basic.addRow(self.autocorrelation)

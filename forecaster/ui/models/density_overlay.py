@@ -60,6 +60,7 @@ class DensityOverlay(Plot):
             Key(_shortened(name), colour, "line" if is_named else "dashes")
             for name, _, colour, is_named in sorted(entries, key=lambda each: each.is_named)
         ]
+        self.axes["bottom"].setVisible(bool(entries))
         if entries:
             self.frame()
         self.repaint_soon()

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from forecaster.evaluation.backtest import Backtest
 from forecaster.evaluation.search import Candidate, Search
@@ -12,7 +12,7 @@ from forecaster.project.document import Document
 from forecaster.report import leaderboard_text
 from forecaster.report.formatting import NumberFormat
 from forecaster.report.leaderboard import Entry, Leaderboard, Stretch, Topic, stretches, topic_of
-from forecaster.ui.result_table import ResultTable, fit_columns
+from forecaster.ui.result_table import FittedTable
 from forecaster.ui.theme import theme
 from forecaster.ui.widgets.fields import Picker, button
 from forecaster.ui.widgets.labels import Label, scaled_font, tooltip
@@ -38,10 +38,9 @@ class LeaderboardPanel(QWidget):
         self.remove = button("Remove", "Remove the picked row's backtest from the project.")
         self.verdict = Label(bold=True, wrap=True)
         helps = {key.partition(" ")[0]: text for key, text in leaderboard_text.COLUMNS.items()}
-        self.table = ResultTable("Leaderboard", helps)
+        self.table = FittedTable("Leaderboard", helps, elastic=0)
+        self.table.lead = 40  # for the current row's bold letters
         self.table.show_rows([list(leaderboard_text.COLUMNS)], list)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.shown: Leaderboard | None = None
         self._document: Document | None = None
         self._tested: dict[Topic, list[Stretch]] = {}
@@ -62,7 +61,7 @@ class LeaderboardPanel(QWidget):
         """Where the page is narrow, give the models' names the room of the lesser figures."""
         for at, title in enumerate(leaderboard_text.COLUMNS):
             self.table.setColumnHidden(at, title in LESSER and self.width() < NARROW)
-        fit_columns(self.table, range(1, self.table.columnCount()))
+        self.table.share_width()
 
     @property
     def entry(self) -> Entry | None:
@@ -142,7 +141,6 @@ class LeaderboardPanel(QWidget):
             number_format = NumberFormat.for_backtest(board.base)
         rows, table = list(leaderboard_text.table(board, number_format)), self.table
         table.show_rows(rows, partial(leaderboard_text.table, board, None))
-        fit_columns(table, range(1, len(rows[0])))
         for at, entry in enumerate(board.entries):
             is_ranked = bool(entry.standing and entry.standing.is_ranked)
             colour = QColor(theme().text if is_ranked else theme().muted)

@@ -1,5 +1,6 @@
 """The search: its form, its heat map and its verdict."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from forecaster.errors import ForecasterError
@@ -29,6 +30,8 @@ class SearchTab(QWidget):
         self.fields, self.heat, side = self.grid.fields, HeatMap(), SidePanel(236)
         self.button = button("", f"{ABOUT} It takes the place of the search before it.")
         self.verdict, self.problem = Label(scale=0.95, wrap=True), Label(role="error", wrap=True)
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.verdict.setContentsMargins(4, 4, 0, 0)
         side.column.setContentsMargins(0, 2, 6, 0)
         add_to(side.column, self.grid.add_rows(FormRows()), self.problem, self.button, STRETCH)
         self.setLayout(row(side, (column(self.verdict, (self.heat, 1)), 1), spacing=0))

@@ -61,14 +61,12 @@ class _CellPainter(QStyledItemDelegate):
             painter.setPen(qt_colour(colour))
             return painter.drawText(room, side, text).width()
 
+        upper = QRect(box.left() + PADDING, box.top() + 2, box.width() - PADDING, box.height() // 2)
         if cell[1] < 0:
             font, side = (table.font(), RIGHT) if index.column() else (self._bold, LEFT)
-            write(box.adjusted(PADDING, 0, -PADDING, 0), side, index.data() or "", font, TEXT)
+            write(upper.adjusted(0, 0, -PADDING, 0), side, index.data() or "", font, TEXT)
             return
-        shown = table.shown.get(cell, Shown())
-        upper = QRect(
-            box.left() + PADDING, box.top() + 2, box.width() - PADDING - ARROW, box.height() // 2
-        )
+        shown, upper = table.shown.get(cell, Shown()), upper.adjusted(0, 0, -ARROW, 0)
         lower = upper.translated(0, box.height() // 2 - 3)
         width = write(upper, LEFT, shown.median, self._bold, TEXT if shown.span else MUTED)
         write(
@@ -82,7 +80,7 @@ class _CellPainter(QStyledItemDelegate):
         write(lower, LEFT, shown.house, self._small, WARNING)
         write(lower, RIGHT, shown.beside, self._small, MUTED)
         arrow = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}" * shown.opens
-        write(box.adjusted(0, 0, -3, 0), RIGHT, arrow, self._bold, ACCENT)
+        write(upper.adjusted(0, 0, ARROW - 3, 0), RIGHT, arrow, self._bold, ACCENT)
 
 
 class OutlookTable(ResultTable):
@@ -173,7 +171,8 @@ class OutlookTable(ResultTable):
         widths = [first, advance("-00.00") + 2 * PADDING]
         count = self.columnCount() - FIRST_DATE
         share = (self.viewport().width() - sum(widths)) // max(count, 1)
-        widths += [max(share, round(0.8 * advance(WIDEST)))] * count
+        most = advance(WIDEST)  # or a range would stand nearer to the next date's median
+        widths += [min(max(share, round(0.8 * most)), most)] * count
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)

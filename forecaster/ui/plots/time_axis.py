@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QRectF
 
 from forecaster.report.chart_data.axes import date_label
 
 FIRST_DAY, LAST_DAY = -690_000, 2_300_000  # within the years that a date can have
+END = 10  # pixels between the axis and the right edge
 # For ticks a number of days, months or years apart: the days in one, and the pixels for a label.
 SPACINGS = (
     ("D", 1, 95, (1, 2, 7, 14)),
@@ -25,6 +27,11 @@ class TimeAxis(pg.AxisItem):  # type: ignore[misc]
         """Switch between dates and numbers."""
         if is_dated != self.is_dated:
             self.is_dated, self.picture = is_dated, None
+
+    def boundingRect(self) -> QRectF:
+        """Reach to the plot's edges, as pyqtgraph leaves out a label that passes these bounds."""
+        box: QRectF = super().boundingRect()
+        return box.adjusted(-self.x(), 0, END, 0) if self.orientation == "bottom" else box
 
     def tickValues(self, low: float, high: float, pixels: float) -> Any:
         if not self.is_dated or not FIRST_DAY < low < high < LAST_DAY:

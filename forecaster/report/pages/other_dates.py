@@ -11,7 +11,7 @@ from forecaster.report.matplotlib_charts import chart_of
 from forecaster.report.pages.context import ReportContext
 
 
-def outlook_blocks(context: ReportContext) -> list[Block]:
+def other_dates_blocks(context: ReportContext) -> list[Block]:
     """Return the forecast at each date, the odds of steps and the inputs' influence."""
     forecast, number_format = context.forecast, context.number_format
     note = (
