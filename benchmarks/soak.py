@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from forecaster.ui.app import configure
 from forecaster.ui.self_test.offscreen_window import keep_preferences_in
 from forecaster.ui.window import Window
-from tests.ui.soak import Soak
+from tests.ui.soak import PAGES, Soak
 from tests.ui.user import User
 
 ROUNDS, ACTIONS = 20, 100
@@ -47,8 +47,9 @@ def main(folder, seed):
     user.close()
     time.sleep(1)
     stray = threading.active_count() - 1
-    print(f"{len(errors)} exceptions, {soak.compared} pages compared, {stray} stray threads")
-    print(f"{ROUNDS} projects saved and opened, {soak.exported} reports exported")
+    print(f"{len(errors)} exceptions, {stray} stray threads, {ROUNDS} projects saved and opened")
+    print("Compared:", ", ".join(f"{name} {soak.compared[name]}" for name in PAGES))
+    print("Exported:", ", ".join(f"{name} {count}" for name, count in soak.exported.items()))
     print("Memory, MB:", *sizes)
     return bool(errors or stray or max(sizes) > MOST_GROWTH * max(sizes[: ROUNDS // 2]))
 

@@ -4,8 +4,12 @@ import tempfile
 import time
 from pathlib import Path
 
+import pandas as pd
 from PySide6.QtWidgets import QApplication
 
+from forecaster.desk import clock
+from forecaster.project import morning
+from forecaster.resources import resource
 from forecaster.ui.app import configure
 from forecaster.ui.self_test.offscreen_window import keep_preferences_in
 from forecaster.ui.window import Window
@@ -13,6 +17,34 @@ from tests.meetings.bank import history
 from tests.ui.user import User
 
 FOLDER = Path("docs/pictures")
+MORNINGS = -32, -26, -20, -14, -8, -2, -1  # how much of the sample each run has
+
+
+def mornings(user, folder):
+    """Runs a watchlist on the sample as that grows, with the clock on each next morning."""
+    sample = pd.read_csv(resource("samples/us-treasury-yields.csv"), index_col=0, parse_dates=True)
+    window, path, tab = user.window, folder / "Treasury.csv", user.window.desk.watchlist
+    window.file_watcher.timer.stop()
+    sample.iloc[: MORNINGS[0]].to_csv(path)
+    user.drop(path)
+    user.answer_if_asked("Discard")
+    user.settle()
+    user.go_to("Desk")
+    window.desk.setCurrentWidget(tab)
+    for at in range(tab.series.count()):
+        user.pick(tab.series, name := tab.series.itemText(at))
+        user.type(tab.terms, "1x4, 3x6, 1W" if "3-month" in name else "1W, 3M")
+    user.keys("Ctrl+S")
+    user.save_as(folder / "Desk.forecaster")
+    window.activateWindow()
+    user.settle()
+    for end in MORNINGS:
+        sample.iloc[:end].to_csv(path)
+        now = (sample.index[end] + pd.Timedelta(hours=7)).to_pydatetime()
+        morning.clock, clock.today = lambda now=now: now, now.date
+        user.click(tab.run)
+        user.settle(seconds=600)
+    tab.table.setCurrentCell(0, 0)
 
 
 def main(scratch):
@@ -74,6 +106,8 @@ def main(scratch):
     user.go_to("Desk")
     window.desk.setCurrentWidget(window.desk.meetings)
     save("meetings")
+    mornings(user, Path(scratch))
+    save("morning")
     user.close()
 
 

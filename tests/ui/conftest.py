@@ -2,7 +2,6 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
 
 from forecaster.ui.app import configure
 from forecaster.ui.self_test.offscreen_window import keep_preferences_in
@@ -24,9 +23,7 @@ def user(app, tmp_path):
     before = set(threading.enumerate())
     user = User(Window())
     yield user
-    user.close()
-    user.window.deleteLater()
-    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.delete()
     gc.collect()
     for thread in set(threading.enumerate()) - before:
         thread.join(1)

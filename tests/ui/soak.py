@@ -8,10 +8,11 @@ import random
 import re
 import shutil
 import time
+from collections import Counter
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -26,6 +27,9 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from forecaster.report.watchlist.tables import watchlist_text
+from forecaster.report.writers import FORMATS
+from forecaster.ui.desk.curve import PAUSE_MS
 from forecaster.ui.plots.plot import Plot
 from forecaster.ui.window import Window
 from tests.ui.user import User
@@ -40,7 +44,9 @@ TEXTS = [
     *("1M", "3x6", "1x4", "IMM1", "3-2-1", "4-3-2-1", "4-3", "1,2", "6-m", "2005-01-03", "10m"),
     *("2s10s", "10y - 2y", "pay", "SR3U3", "40"),
 ]
-PAGES = "Forecast", "Outlook", "Models", "Error surface", "Desk"
+QUOTES = ["1x4 3.1\n3x6 3.2", "6M 3.3\n2Y 3.5/3.6", "3M 0.8", "soon 3", ""]
+DESK_TABS = "Ticket", "Curve", "Meetings", "Positions", "Watchlist", "Archive"
+PAGES = "Forecast", "Outlook", "Models", "Error surface", "Data", *DESK_TABS
 PAUSES = (0, 0, 0, 0.02, 0.2)  # seconds, so that runs both finish and are overtaken
 MODIFIERS = list(Qt.KeyboardModifier)[:4]
 
@@ -51,6 +57,7 @@ def write_files(folder):
     walk = pd.Series(3 + rng.normal(0, 0.03, 900).cumsum(), days).round(3)
     tables = {
         "daily": pd.DataFrame({"Euribor 3M": walk, "Euribor 6M": walk + 0.1}),
+        "overnight": pd.DataFrame({"Fed funds rate": (4 * walk).round() / 4, "3m": walk}),
         "steps": (4 * walk).round().div(4).rename("Policy rate"),
         "monthly": pd.Series(
             walk.values[:150], pd.date_range("1995-01-01", periods=150, freq="MS")
@@ -66,10 +73,12 @@ def write_files(folder):
 
 
 def figures_on(user, name):
-    """What a page shows as current, once its work is done. Nothing if it is covered."""
-    user.go_to(name)
-    user.settle(600)
+    """What a page or a desk's tab shows as current, once its work is done. Nothing if covered."""
     window = user.window
+    if name in DESK_TABS:
+        window.desk.setCurrentIndex(DESK_TABS.index(name))
+    user.go_to("Desk" if name in DESK_TABS else name)
+    user.settle(600)
     results, training, ticket = user.results, window.surface.training, window.desk.ticket
     if name == "Forecast" and not user.page.stale_overlay.message:
         parts = [results.verdict, results.headline.range]
@@ -90,7 +99,9 @@ def figures_on(user, name):
             window.models.board.go_to(backtest)
             window.models.restyle()
             return list(window.models.board.table.cells())
-    if name == "Desk" and ticket.isVisible() and not ticket.forecasts.is_stopped:
+    if name == "Data":
+        return window.data.series.summary.text()
+    if name == "Ticket" and not ticket.forecasts.is_stopped:
         labels = ticket.summary.findChildren(QLabel)
         texts = [each.text() for each in (ticket.title, ticket.dates, *labels) if each.isVisible()]
         return (
@@ -98,6 +109,20 @@ def figures_on(user, name):
             if ticket.form.parameters.unapplied
             else [t for t in texts if re.search("[0-9]", t)]
         )
+    return _tables_on(window.desk, name)
+
+
+def _tables_on(desk, name):
+    if name == "Curve" and not desk.curve.index.currentIndex():  # the user picked no other index
+        return desk.curve.state.text(), list(desk.curve.table.cells())
+    if name == "Meetings" and desk.meetings.odds:
+        return desk.meetings.headline.text(), list(desk.meetings.path.cells())
+    if name == "Positions" and desk.positions.cases:
+        return [[*map(str, row)] for row in desk.positions.totals.cells()]
+    if name == "Watchlist" and desk.watchlist.table.statuses:
+        return watchlist_text(desk.watchlist.table.statuses)
+    if name == "Archive" and desk.archive.topics.count():
+        return [desk.archive.topics.itemText(at) for at in range(desk.archive.topics.count())]
     return None
 
 
@@ -108,7 +133,7 @@ def _is_in_reach(widget):
 class Soak:
     def __init__(self, user, folder, seed):
         self.user, self.rng, self.files = user, random.Random(seed), write_files(folder)
-        self.folder, self.log, self.compared, self.exported = folder, [], 0, 0
+        self.folder, self.log, self.compared, self.exported = folder, [], Counter(), Counter()
         self._weights = {
             self.open: 3,
             self.turn_page: 10,
@@ -118,6 +143,7 @@ class Soak:
             self.pick: 8,
             self.click_cell: 6,
             self.work_plot: 25,
+            self.work_desk: 3,
             self.change_theme: 1,
         }
         user.open_example(0)
@@ -143,30 +169,43 @@ class Soak:
         user.keys("Ctrl+Shift+S")
         user.save_as(project := self.folder / "soak.forecaster")
         user.settle(600)
+        if user.controller.document.desk.watchlist:
+            user.window.commands["morning"].trigger()
+            user.settle(600)
+            self._answer_dialogs()
+            shown = {name: figures_on(user, name) for name in PAGES}
         fresh = User(Window())
         fresh.drop(shutil.copy(project, self.folder / "copy.forecaster"))
         for name, figures in shown.items():
             if figures:
                 assert figures == figures_on(fresh, name), (name, self.log[-20:])
-                self.compared += 1
-        fresh.close()
-        fresh.window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+                self.compared[name] += 1
+        fresh.delete()
         user.window.activateWindow()
         user.go_to("Forecast")
 
     def _export(self):
-        user, dialog = self.user, self.user.window.export
-        user.go_to("Forecast")
+        user, window = self.user, self.user.window
         if user.page.is_current and user.forecast.has_density:
-            user.keys("Ctrl+E")
-            user.wait(lambda: dialog.preview.pages, 600)
-            user.click_button(dialog, "Export")
-            user.save_as(report := self.folder / f"report-{len(self.log)}.pdf")
-            user.wait(lambda: report.exists() and not dialog.writes.is_busy, 600)
-            dialog.close()
-            user.window.activateWindow()
-            self.exported += 1
+            self._export_from("Forecast", window.export)
+        user.go_to("Outlook")
+        user.settle(600)
+        if window.outlook.outlook:
+            self._export_from("Outlook", window.outlook.export)
+
+    def _export_from(self, page, dialog):
+        user, suffix = self.user, self.rng.choice(list(FORMATS))
+        user.go_to(page)
+        user.keys("Ctrl+E")
+        dialog.form.format.setCurrentText(FORMATS[suffix])
+        user.wait(lambda: dialog.preview.pages, 600)
+        user.click_button(dialog, "Export")
+        user.save_as(report := self.folder / f"{page}-{len(self.log)}{suffix}")
+        user.wait(lambda: not dialog.writes.is_busy, 600)
+        assert report.exists(), dialog.problem.text()
+        dialog.close()
+        user.window.activateWindow()
+        self.exported[page] += 1
 
     def _answer_dialogs(self):
         while popup := QApplication.activePopupWidget():
@@ -253,6 +292,19 @@ class Soak:
         elif plot.is_filled:
             list(plot.cells())
         return plot.title, gesture
+
+    def work_desk(self):
+        """What chance alone would seldom do: quote a curve, take a position, or watch a row."""
+        user, desk = self.user, self.user.window.desk
+        user.go_to("Desk")
+        desk.setCurrentWidget(tab := self.rng.choice([desk.curve, desk.positions, desk.watchlist]))
+        if tab is desk.curve and tab.isVisible():
+            tab.text.setPlainText(self.rng.choice(QUOTES))
+            until = time.monotonic() + 1.2 * PAUSE_MS / 1000
+            user.wait(lambda: time.monotonic() > until)
+        elif tab.isVisible():
+            user.click(tab.form.add if tab is desk.positions else tab.add)
+        return desk.tabText(desk.currentIndex())
 
     def change_theme(self):
         self.user.window.set_theme(self.rng.choice(["Light", "Dark"]))

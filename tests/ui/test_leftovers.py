@@ -54,3 +54,11 @@ def test_a_reports_words_stay_with_their_series(user, source):
     assert '"Euribor 3M", and are cleared' in user.window.report.text()
     user.pick(user.form.series, "Euribor 3M")
     assert (user.controller.document.commentary.comment, user.window.report.text()) == ("Rich.", "")
+
+
+def test_the_hinted_trade_is_one_that_the_data_allows(user, source):
+    user.go_to("Desk")
+    user.window.desk.setCurrentWidget(tab := user.window.desk.positions)
+    user.click(tab.form.add)
+    (trade,) = user.controller.document.desk.positions
+    assert trade.entry == pytest.approx(100 * np.diff(RATES[399].round(3))[0])

@@ -1,4 +1,4 @@
-"""Axis labels and icons."""
+"""Axis labels, icons, and what must fit or be left out."""
 
 from dataclasses import replace
 
@@ -28,3 +28,23 @@ def test_each_tool_has_an_icon_in_the_themes_colour(user):
             image = user.tool(name).icon().pixmap(54).toImage()
             pixels = [image.pixelColor(x, y) for x in range(54) for y in range(54)]
             assert {each.name() for each in pixels if each.alpha() == 255} == {palette.accent}
+
+
+def test_the_cluster_table_cuts_no_figure_in_a_small_window(paper):
+    paper.window.resize(1280, 720)
+    paper.click(paper.results.show_details)
+    paper.settle()
+    table = paper.results.details.table
+    assert table.item(0, table.columnCount() - 1).text()
+    assert not table.horizontalScrollBar().isVisible()
+    for at in range(table.columnCount()):
+        assert table.columnWidth(at) >= table.sizeHintForColumn(at)
+    paper.click(paper.results.show_details)
+    assert paper.results.waterfall.isVisible()
+
+
+def test_the_status_bar_tells_of_the_run_on_its_own_page_alone(paper):
+    paper.settle()
+    for page, tells in (("Data", False), ("Forecast", True)):
+        paper.go_to(page)
+        assert ("100 networks" in paper.window.status.text.text()) is tells

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -76,6 +76,12 @@ class User:
         self.window.close()
         self.wait(lambda: not self.window.save_controller.jobs.is_busy)
         self.answer_if_asked("Discard")
+
+    def delete(self):
+        """Close the window, and destroy it at once."""
+        self.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def drop(self, *paths, wait=True):
         data = QMimeData()

@@ -28,6 +28,7 @@ class HeatTable(ResultTable):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
         self.horizontalHeader().setMinimumSectionSize(20)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.horizontalHeader().setStyleSheet("QHeaderView::section { padding: 1px 0; }")
         if whose == "view":
             self.allow_typing()
             self.itemDelegate().commitData.connect(self._committed)

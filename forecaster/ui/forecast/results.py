@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QSpinBox, QStackedWidget
 
 from forecaster.arrays import Mask
 from forecaster.features.origin import Moment
+from forecaster.models.ensemble.forecast import Forecast
 from forecaster.models.ensemble.likelihood import ErrorBar
 from forecaster.models.ensemble.run import Run
 from forecaster.project.document import Document
@@ -50,7 +51,7 @@ INFLUENCE = (
     "series. The key has each series' inputs together."
 )
 RUN_AGAIN = "Run (F5) now gives the new default forecast."
-DETAILS_WIDTH = 640  # pixels
+WIDE = 1230  # pixels across, from which the cluster table fits beside all its neighbours
 ROOMY = 950  # pixels across, from which the verdict fits on two lines
 
 
@@ -83,6 +84,7 @@ class ForecastResults(QWidget):
         super().__init__()
         self._controller = controller
         self.view: ForecastView | None = None
+        self._branch: Forecast | None = None  # that is outlined, as a click would keep it
         self.headline, self.history, self.outcome = Headline(), FanChart(), OutcomeDensityPlot()
         self.dendrogram = Dendrogram()
         self.member_bars = MemberBars()
@@ -119,7 +121,7 @@ class ForecastResults(QWidget):
         for each in (*self.panes, self.replay, self.auto):
             each.setFixedWidth(each.fontMetrics().horizontalAdvance("Details") + 20)
         tree = panel(column(self.dendrogram, self.member_bars, spacing=0))
-        makeup = card(column((self.waterfall, 1), self.weight, spacing=0))
+        self._makeup = makeup = card(column((self.waterfall, 1), self.weight, spacing=0))
         shares: dict[QWidget, int] = {tree: 42, card(column(self.beliefs)): 30, self.model: 28}
         # The dates are read against the fan, and the other panes against the clusters.
         self._upper, self._lower = QStackedWidget(), QStackedWidget()
@@ -128,7 +130,6 @@ class ForecastResults(QWidget):
         self._lower.addWidget(splitter("clusters", False, shares))
         self._lower.addWidget(self.dates)
         upper = splitter("outcome", False, {self._upper: 54, self.outcome: 23, makeup: 23})
-        self._across = upper
         rows = splitter("rows", True, {upper: 40, self._lower: 60})
         upper.setMinimumHeight(150)
         self._lower.setMinimumHeight(220)
@@ -145,6 +146,7 @@ class ForecastResults(QWidget):
         """Make room for the longest verdict, so that a change of selection shifts nothing."""
         lines = 2 if self.width() >= ROOMY else 3
         self.whose.setFixedHeight(lines * self.whose.fontMetrics().lineSpacing() + 2)
+        self._make_room()
 
     def _connect(self) -> None:
         controller = self._controller
@@ -226,11 +228,11 @@ class ForecastResults(QWidget):
         else:
             self.note.setFixedHeight(self.note.height())
         self.offer.setVisible(_calls_for_restarts(run))
-        self._preview(None)
 
     def _show_selection(self, view: ForecastView) -> None:
         selection = view.forecast.selection
         is_automatic = not selection.is_manual
+        self._preview(None)  # it was of another forecast
         self.weight.show_forecast(view.forecast)
         self.whose.setText(whose(view.forecast).capitalize().replace(" ", "\n"))
         self.verdict.setText(verdict(view.forecast, view.number_format))
@@ -252,8 +254,12 @@ class ForecastResults(QWidget):
             self._controller.select(self.view.forecast.keep("all").selection)
 
     def _pick(self, members: Mask, modifiers: Qt.KeyboardModifier) -> None:
+        branch = self._branch
         self._preview(None)
-        select_members(self._controller, members, modifiers)
+        if branch and not modifiers.value and np.array_equal(branch.selection.kept, members):
+            self._controller.edit(forecast=branch)  # whose densities are ready
+        else:
+            select_members(self._controller, members, modifiers)
 
     def _open(self, members: Mask) -> None:
         assert self.view
@@ -282,8 +288,9 @@ class ForecastResults(QWidget):
             not branch.has_density or np.array_equal(branch.selection.kept, forecast.selection.kept)
         ):
             branch = None
+        self._branch = branch
         self.model.preview(branch.model.kept if branch else None)
-        self.outcome.preview(branch.outcome_at(branch.network_weight) if branch else None)
+        self.outcome.preview(branch.outcome.kept if branch else None)
 
     def _drag_as_of(self, as_of: Moment, gesture: object, finished: bool) -> None:
         document = self._controller.document
@@ -308,15 +315,10 @@ class ForecastResults(QWidget):
         document = self._controller.document
         if is_shown and document and document.forecast:
             self.show_document(document)
-        if toggle is self.show_details:
-            self._make_room_for_details(is_shown)
+            if toggle is self.show_details:
+                self.details.table.setFocus()
+        self._make_room()
 
-    def _make_room_for_details(self, is_shown: bool) -> None:
-        """Widen the pane at its neighbours' cost while it is open, so that no figure is cut."""
-        if is_shown:
-            self._sizes = pane, outcome, makeup = self._across.sizes()
-            more = max(DETAILS_WIDTH - pane, 0)
-            self._across.setSizes([pane + more, outcome - more // 2, makeup - more // 2])
-            self.details.table.setFocus()
-        else:
-            self._across.setSizes(self._sizes)
+    def _make_room(self) -> None:
+        """In a narrow window, the cluster table needs the waterfall's room to cut no figure."""
+        self._makeup.setVisible(self.width() >= WIDE or not self.show_details.isChecked())

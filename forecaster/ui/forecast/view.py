@@ -53,7 +53,8 @@ class DensityPlot(Plot):
         if not self.is_filled or view.forecast is not self._drawn:
             self.shown, self._drawn = view, view.forecast
             self._densities = self.densities()
-            chart = density_chart(self.kind, self._densities, view.number_format, DASHED)
+            # This gives the title and the keys. Any span will do, and one is slow to find.
+            chart = density_chart(self.kind, self._densities, view.number_format, DASHED, (0, 1))
             self.show_chart(replace(chart, title=self.titled(chart.title)), moves_axes=False)
         self.shown = view
         self.repaint_soon()

@@ -1,5 +1,6 @@
 """The evidence for a row of the leaderboard, as two tabs."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from forecaster.evaluation.backtest import Backtest
@@ -36,6 +37,7 @@ class VerdictTab(QWidget):
         )
         self.table.horizontalHeader().hide()
         self.table.setWordWrap(True)
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.table.horizontalHeader().sectionResized.connect(self._fit_rows)
         self.setLayout(column(splitter("verdict", False, {self.table: 57, self.gain: 43})))
 

@@ -28,6 +28,11 @@ class TimeAxis(pg.AxisItem):  # type: ignore[misc]
         if is_dated != self.is_dated:
             self.is_dated, self.picture = is_dated, None
 
+    def setTicks(self, ticks: Any) -> None:
+        """Set the ticks. The same ones again would have the axis drawn afresh, which is slow."""
+        if ticks != self._tickLevels:
+            super().setTicks(ticks)
+
     def boundingRect(self) -> QRectF:
         """Reach to the plot's edges, as pyqtgraph leaves out a label that passes these bounds."""
         box: QRectF = super().boundingRect()
