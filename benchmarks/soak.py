@@ -1,6 +1,7 @@
 """2,000 seeded random actions through the window: python -m benchmarks.soak [SEED]
 
-It fails on an exception, a stale figure, a thread that outlives the window, or growing memory.
+It fails on an exception, a stale figure, a page that was never compared, a thread that outlives
+the window, or growing memory.
 """
 
 import gc
@@ -39,9 +40,11 @@ def main(folder, seed):
         print("After", soak.log[-5:], "".join(traceback.format_exception(*error)), flush=True)
 
     sys.excepthook = report
-    for _ in range(ROUNDS):
+    for turn in range(ROUNDS):
         for _ in range(ACTIONS):
             soak.act()
+        if not turn % 2:
+            soak.fill_pages()
         soak.compare()
         sizes.append(megabytes())
     user.close()
@@ -51,7 +54,8 @@ def main(folder, seed):
     print("Compared:", ", ".join(f"{name} {soak.compared[name]}" for name in PAGES))
     print("Exported:", ", ".join(f"{name} {count}" for name, count in soak.exported.items()))
     print("Memory, MB:", *sizes)
-    return bool(errors or stray or max(sizes) > MOST_GROWTH * max(sizes[: ROUNDS // 2]))
+    has_grown = max(sizes) > MOST_GROWTH * max(sizes[: ROUNDS // 2])
+    return bool(errors or stray or has_grown or set(PAGES) - set(soak.compared))
 
 
 if __name__ == "__main__":

@@ -155,8 +155,27 @@ class Soak:
         until = time.monotonic() + self.rng.choice(PAUSES)
         self.user.wait(lambda: time.monotonic() > until)
 
-    def compare(self):
-        """With a new window on the same document."""
+    def fill_pages(self):
+        """Give the pages whose work chance seldom lets finish something to compare."""
+        user, window = self.user, self.user.window
+        self._come_to_rest()
+        user.go_to("Models")
+        if window.models.isVisible():
+            window.models.form.show_plan(None)
+            user.type(window.models.form.fields["every"], "100")
+            user.keys("F5")
+            user.settle(600)
+        window.surface.tabs.setCurrentIndex(0)
+        user.go_to("Desk")
+        window.desk.setCurrentWidget(positions := window.desk.positions)
+        if positions.isVisible() and not user.controller.document.desk.positions:
+            for field in positions.form.findChildren(QLineEdit):
+                field.clear()
+            user.click(positions.form.add)
+        user.keys("F5")
+        user.settle(600)
+
+    def _come_to_rest(self):
         user = self.user
         user.keys("Esc")  # a backtest may take minutes
         user.form.parameters.discard()
@@ -164,6 +183,11 @@ class Soak:
         user.settle(600)
         self._answer_dialogs()
         user.window.loader.stop()
+
+    def compare(self):
+        """With a new window on the same document."""
+        user = self.user
+        self._come_to_rest()
         shown = {name: figures_on(user, name) for name in PAGES}
         self._export()
         user.keys("Ctrl+Shift+S")

@@ -10,13 +10,15 @@ from forecaster.features.origin import moment_of
 from forecaster.report.chart_data.axes import times_of
 from forecaster.report.chart_data.chart import Key
 from forecaster.report.formatting import day
+from forecaster.report.palette import MUTED, Colour
 from forecaster.ui.plots.canvas import Canvas
 from forecaster.ui.plots.plot import REACH
 from forecaster.ui.plots.time_plot import TimePlot
-from forecaster.ui.theme import blend, theme, tint
+from forecaster.ui.theme import theme, tint
 
 AROUND = 40  # observations in view on each side of one that is jumped to
 MOST_MARKED = 300
+LEFT_OUT = MUTED.at(0.5)
 
 
 class SeriesPlot(TimePlot):
@@ -24,10 +26,10 @@ class SeriesPlot(TimePlot):
 
     def __init__(self) -> None:
         super().__init__("Series", "Click a value to correct or exclude it. Scroll to zoom.")
-        self._read, self._used = self.new_line(), self.new_line()
+        self._read, self._used = self.new_line(LEFT_OUT), self.new_line()
         self.findings: Sequence[Finding] = ()
         self.position: int | None = None
-        self._pointed = 0
+        self._pointed, self._left_out = 0, list[Key]()
 
     def show_series(self, series: Series, used: Series) -> None:
         """Plot a series, of which the range and frequency leave `used`."""
@@ -39,18 +41,20 @@ class SeriesPlot(TimePlot):
         self.set_series(series)
         self.findings, self.position, self.is_filled = (), None, True
         self.title = "Series" if series.unit == "none" else f"Series, {series.unit}"
-        faint, is_sampled = blend(theme().muted, 0.5), used is not series
-        self._read.setData(self.times, series.values, pen=faint)
+        is_sampled = used is not series
+        self._read.setData(self.times, series.values)
         self._read.setVisible(is_sampled)
-        self._used.setData(times_of(used), used.values, pen=theme().text)
-        self.keys = [Key("findings", theme().cluster(2), "fill")] + [
-            Key("left out", faint)
-        ] * is_sampled
+        self._used.setData(times_of(used), used.values)
+        self._left_out = [Key("left out", LEFT_OUT)] * is_sampled
         margin = 0.02 * (self.times[-1] - self.times[0]) + 3 * (
             self.times[-1] - self.times[-2:][0] or 1
         )
         self.view.setLimits(xMin=self.times[0] - margin, xMax=self.times[-1] + margin)
         self.frame() if was_whole else self.fit_levels()
+
+    def draw_margins(self, canvas: Canvas) -> None:
+        self.keys = [Key("findings", Colour(2), "fill")] * bool(self.findings) + self._left_out
+        super().draw_margins(canvas)
 
     def _shows_all(self) -> bool:
         left, right = self.view.viewRange()[0]
