@@ -276,8 +276,13 @@ class Soak:
         return None
 
     def click_button(self):
-        """Not one with a menu, which would wait for its answer."""
-        if button := self._any(QAbstractButton, lambda b: not getattr(b, "menu", bool)()):
+        """Not one with a menu, which would wait for its answer, nor one that starts a viewer."""
+        viewer = self.user.window.desk.watchlist.sheet
+
+        def is_wanted(button):
+            return button is not viewer and not getattr(button, "menu", bool)()
+
+        if button := self._any(QAbstractButton, is_wanted):
             text = button.text()
             self.user.click(button)
             return text
