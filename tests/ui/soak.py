@@ -190,6 +190,8 @@ class Soak:
         self._come_to_rest()
         shown = {name: figures_on(user, name) for name in PAGES}
         self._export()
+        self._activate()
+        assert user.window.commands["save_as"].isEnabled(), self.log[-20:]
         user.keys("Ctrl+Shift+S")
         user.save_as(project := self.folder / "soak.forecaster")
         user.settle(600)
@@ -205,8 +207,13 @@ class Soak:
                 assert figures == figures_on(fresh, name), (name, self.log[-20:])
                 self.compared[name] += 1
         fresh.delete()
-        user.window.activateWindow()
+        self._activate()
         user.go_to("Forecast")
+
+    def _activate(self):
+        """A display grants this only after a while, and until then no shortcut works."""
+        self.user.window.activateWindow()
+        self.user.wait(lambda: QApplication.activeWindow() is self.user.window)
 
     def _export(self):
         user, window = self.user, self.user.window
@@ -228,7 +235,7 @@ class Soak:
         user.wait(lambda: not dialog.writes.is_busy, 600)
         assert report.exists(), dialog.problem.text()
         dialog.close()
-        user.window.activateWindow()
+        self._activate()
         self.exported[page] += 1
 
     def _answer_dialogs(self):
