@@ -122,7 +122,7 @@ class Market:
 
         Left out are those that have fixed, and a term index's contracts on another tenor.
         """
-        found: dict[object, Pillar] = {}
+        found: dict[tuple[np.datetime64, np.datetime64], Pillar] = {}
         dated = [(each, NO_QUOTES) for each in self.columns] + [(q, quotes) for q in quotes.items]
         for quote, given in dated:
             if is_far(quote.rate, self.last):
@@ -131,7 +131,15 @@ class Market:
                 message = f"The quote {quote} is far from {self.last:.2f} %. Give it in percent."
                 raise ForecasterError(message, "quotes")
             if pillar := self._pillar(quote, given.day or self.as_of, given.quoting):
-                found[pillar.period.start[0], pillar.period.end[0]] = pillar
+                start, end = pillar.period.start[0], pillar.period.end[0]
+                if given is not NO_QUOTES:  # the data's quote of the day before would make a spike
+                    found = {
+                        at: each
+                        for at, each in found.items()
+                        if each.quote in quotes.items
+                        or max(abs(at[0] - start), abs(at[1] - end)) >= NEAR
+                    }
+                found[start, end] = pillar
         return sorted(found.values(), key=lambda each: each.period.end[0])
 
     def _pillar(self, quote: MarketQuote, day: date, quoting: Quoting | None) -> Pillar | None:

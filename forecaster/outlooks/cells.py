@@ -11,6 +11,7 @@ from forecaster.data.series import Table
 from forecaster.errors import ForecasterError
 from forecaster.instruments.quotes import Quotes
 from forecaster.models.distributions import SCORES, normal_levels
+from forecaster.models.ensemble.diagnostics import forward_of, quoted_forward
 from forecaster.models.ensemble.forecast import Forecast
 from forecaster.models.ensemble.run import Run, run
 from forecaster.nn import warmup
@@ -37,7 +38,7 @@ class Cell:
         """Return the figures of a forecast."""
         fitted, outcome = forecast.run, forecast.outcome.kept
         baseline, without = fitted.baseline_outcome, np.full(len(SCORES), fitted.last_value)
-        forward = fitted.fits.implied_forward
+        forward = forward_of(fitted)
         return cls(
             forecast,
             outcome.quantile(normal_levels()),
@@ -47,15 +48,15 @@ class Cell:
         )
 
     @property
-    def follows_meetings(self) -> bool:
-        """Return whether it comes from the odds at a bank's meetings, which step on known days."""
-        return bool(self.forecast.run.meetings)
+    def is_held(self) -> bool:
+        """Return whether it comes from the day's quotes, or from the odds at a bank's meetings."""
+        return bool(self.forecast.run.meetings) or quoted_forward(self.forecast.run) is not None
 
     @property
     def is_smooth(self) -> bool:
         """Return whether it comes from the pooled model, which knows nothing of single dates."""
         baseline = self.forecast.run.fits.baseline
-        is_pooled = bool(baseline and baseline.vintage) and not self.follows_meetings
+        is_pooled = bool(baseline and baseline.vintage) and not self.is_held
         return is_pooled and not self.forecast.settings.quotes
 
 

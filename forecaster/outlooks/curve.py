@@ -91,7 +91,7 @@ def curve_forecast(
         chosen = np.array([[cell.quantiles for cell in each] for each in cells])
         forwards = np.array([[cell.forward for cell in each] for each in cells])
         is_smooth = np.all([[cell.is_smooth for cell in each] for each in cells], axis=0)
-        is_held = np.array([[cell.follows_meetings for cell in each] for each in cells])
+        is_held = np.array([[cell.is_held for cell in each] for each in cells])
         reconciler = Reconciler(layout.spot, dependence, forwards, is_smooth, is_held)
         quantiles = shifted(chosen, reconciler.shifts(own))
         copula = Copula(dependence, fits.settings.seed)

@@ -9,7 +9,7 @@ from forecaster.data.series import Series
 from forecaster.desk.pricing import is_other_tenor
 from forecaster.features.origin import Origin, moment_of
 from forecaster.models.baseline.outcome import STARTING_WEIGHT
-from forecaster.models.ensemble.diagnostics import forward_of
+from forecaster.models.ensemble.diagnostics import forward_of, quoted_forward
 from forecaster.models.ensemble.forecast import Forecast
 from forecaster.models.ensemble.run import Run
 from forecaster.models.ensemble.selection import FEWEST_FOR_A_DENSITY
@@ -173,7 +173,7 @@ def expectation(run: Run, number_format: NumberFormat, link: str = "") -> str:
     """Name the market's rate and, after any `link`, its level; or nothing if there is none."""
     if (forward := forward_of(run)) is None:
         return ""
-    name = "implied forward"
+    name = "quoted forward" if forward == quoted_forward(run) else "implied forward"
     if run.forward is not None and run.origin.contract:
         kind = {"deposits": name, "quotes": "forward", "futures": "future's rate"}
         name = f"{run.origin.contract.term} {kind[run.settings.expectation]}"

@@ -220,3 +220,12 @@ def test_a_file_gives_its_latest_quotes_that_are_not_in_the_future(tmp_path, suf
     frame.to_csv(path) if suffix == "csv" else frame.to_excel(path)
     assert str(read_quotes(str(path), "SOFR", TODAY)) == "2023-03-14; 3M=3.2; SR3U3=96.2"
     assert str(read_quotes(str(path), "SONIA", TODAY)) == "2023-03-14; 3M=3.2"
+
+
+def test_a_typed_quote_replaces_the_datas_own_of_the_day_before():
+    days = pd.bdate_range(end=TODAY, periods=300)
+    own = market(pd.Series(3.0, days, name="SOFR, %"), "SOFR")
+    own = replace(own, columns=quotes_from("6M=3.0 1Y=3.0 2Y=3.0").items)
+    typed = replace(quotes_from("6M=3.1 1Y=3.1"), day=(days[-1] + pd.offsets.BDay()).date())
+    assert [each.quote.rate for each in own.pillars(typed)] == [3.1, 3.1, 3.0]
+    assert np.ptp(own.curve(typed).forwards) < 0.3

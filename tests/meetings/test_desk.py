@@ -292,3 +292,13 @@ def test_a_run_is_stored_with_either_start_from_the_quotes(horizon, kind):
     stored = decode(Contents(written.body, ArrayPools(written.arrays.joined())), RUN.type)
     assert type(stored.priced) is type(run.priced) is kind
     assert stored.outcome.interval() == run.outcome.interval()
+
+
+def test_the_outlook_leaves_a_quoted_forward_as_it_is(past):
+    rates = past[["3m", "6m"]].set_axis(["Euribor 3M, %", "Euribor 6M, %"], axis=1)
+    own, _, table = read_arguments(rates.iloc[:, 0], {"market": rates.iloc[:, 1:]})
+    quotes = {own.name: quotes_from("0x3=5.3 3x6=4.9 6x9=4.5")}
+    plan = Plan(tuple(map(Row.of, rates)), (date(2024, 5, 2),))
+    settings = Settings(as_of="2024-02-02", replicates=10)
+    figures = make_outlook(table, settings, plan, (), Workers(1), quotes).figures
+    assert [figures.model[0, 0], figures.forward[0, 0]] == pytest.approx([4.9, 4.9], abs=0.01)

@@ -6,10 +6,14 @@ import numpy as np
 
 from forecaster.arrays import Floats
 from forecaster.data.series import IN_PERCENT
+from forecaster.features.todays_market import Priced
+from forecaster.instruments.contract import in_percent
+from forecaster.instruments.market import QUOTED
 from forecaster.models.ensemble.forecast import Forecast
 from forecaster.models.ensemble.run import Run
 from forecaster.models.fitting.resampling import autocovariances
 
+MOST_SLACK = 0.03  # percent, by which a rate between quotes may be off and still count as quoted
 BUCKET = 0.25  # percent
 LEAST_ODDS = 0.02
 
@@ -21,8 +25,18 @@ class Bucket(NamedTuple):
 
 
 def forward_of(run: Run) -> float | None:
-    """Return the market's rate for the horizon: the one that a gap is to, or else the curve's."""
-    return run.fits.implied_forward if run.forward is None else run.forward
+    """Return the market's rate for the horizon: a gap's own, the quotes', or else the curve's."""
+    if run.forward is not None:
+        return run.forward
+    return run.fits.implied_forward if (quoted := quoted_forward(run)) is None else quoted
+
+
+def quoted_forward(run: Run) -> float | None:
+    """Return the rate that the day's quotes pin down for the horizon, in the series' units."""
+    price = run.priced.price if isinstance(run.priced, Priced) else None
+    if not price or price.source not in QUOTED or price.slack > MOST_SLACK:
+        return None
+    return price.rate / in_percent(run.series)
 
 
 def step_odds(forecast: Forecast) -> list[Bucket]:

@@ -19,7 +19,7 @@ METHOD = {
     "Reconciling.": "The medians are then smoothed along the curve and along the dates, since "
     "their small separate errors would swamp a spread. The curve's level stays the model's, and "
     "its shape leans towards that of the forwards. A rate that follows the odds at a central "
-    "bank's meetings is left as it is.",
+    "bank's meetings, or the day's quotes, is left as it is.",
     "Joint paths.": "A copula joins the cells, with the correlations of past moves and tails as "
     "heavy as those moves show. The ranges of spreads and all scenarios come from it. "
     "In the middle, a spread has the formula of its rates' medians.",
