@@ -147,8 +147,15 @@ class Backtest:
 
     def quantiles(self, model: str = "") -> Floats:
         """Return a model's quantiles as [scored origin, level], with NaN where it has none."""
-        pairs = zip(self.scored, self._keys(model), strict=True)
-        return np.array([each.quantiles.get(key, NO_QUANTILES) for each, key in pairs])
+        if (found := self._quantiles.get(model)) is None:
+            pairs = zip(self.scored, self._keys(model), strict=True)
+            found = np.array([each.quantiles.get(key, NO_QUANTILES) for each, key in pairs])
+            found.flags.writeable, self._quantiles[model] = False, found
+        return found
+
+    @cached_property
+    def _quantiles(self) -> dict[str, Floats]:
+        return {}
 
     def means(self, model: str = "") -> Floats:
         """Return a model's mean at each scored origin, with NaN where it has none."""

@@ -21,7 +21,7 @@ from forecaster.report.content import (
 from forecaster.report.matplotlib_charts import picture
 from forecaster.report.palette import LIGHT, TEMPLATE_COLOURS
 from forecaster.report.writers.logo import PPI, logo_png
-from forecaster.report.writers.typesetter import TypesettingError, typeset
+from forecaster.report.writers.typesetter import TypesettingError, forget, typeset
 from forecaster.resources import resource
 from forecaster.workers import Workers
 
@@ -81,6 +81,7 @@ class PdfDocument:
     def pictures(self, ppi: float) -> list[bytes]:
         """Return each page as a PNG. It is drawn large and halved, or thin lines drop out."""
         pages = typeset(self._setup(self._fits), "compile", format="png", ppi=2 * ppi)
+        forget()  # or it would keep about 20 MB for each preview
         return list(map(_halved, [pages] if isinstance(pages, bytes) else pages or []))
 
     def _setup(self, fits: object) -> dict[str, Any]:

@@ -32,6 +32,12 @@ def typeset(setup: dict[str, Any], method: str, **options: Any) -> Any:
     return result
 
 
+def forget() -> None:
+    """Empty Typst's cache. It has no call for that, but drops what ten compilations did not use."""
+    for _ in range(11):
+        _call({"input": b""}, "compile", {"format": "svg"})
+
+
 @cache
 def _fonts() -> lazy.typst.Fonts:
     """Return our fonts and, for scripts that they lack, the machine's own."""
