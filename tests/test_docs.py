@@ -37,6 +37,8 @@ def readers_files(tmp_path_factory, sample_file):
         "rates": {"3 Mo": short},
         "2023": {"2 Yr": two[:300], "10 Yr": ten[:300]},
         "2024": {"2 Yr": two[300:], "10 Yr": ten[300:]},
+        "policy": {"Policy rate": (4 * short).round() / 4},
+        "bills": {"3 Mo": short, "6 Mo": longer},
         "usdep3m": {"rate": short, "longer": longer},
         "euribor": {"Euribor 3M": short, "Euribor 6M": longer, "FRA 3x6": 2 * longer - short},
     }.items():
@@ -73,7 +75,7 @@ def test_the_commands_run(example):
             assert done.exit_code == 0, f"{line}\n{done.output}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_every_link_leads_somewhere(page):
     for link in re.findall(r"\]\((?!https:)(.+?)\)", page.read_text("utf-8")):
         name, _, anchor = link.partition("#")
@@ -82,6 +84,13 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text("utf-8"), re.M)
             assert anchor in map(anchor_of, headings), link
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_no_code_escapes_a_bar(page):
+    """The manual's window would show the backslash."""
+    code = re.findall("`([^`\n]+)`", page.read_text("utf-8"))
+    assert [each for each in code if r"\|" in each] == []
 
 
 def test_the_contents_list_every_page():
