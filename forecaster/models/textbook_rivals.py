@@ -1,7 +1,7 @@
 """The textbook rivals: ARIMA, exponential smoothing, a VAR, and dynamic Nelson-Siegel.
 
 Each is fitted to the networks' window, with rates in percent, and has normal errors.
-docs/models.md gives their specifications.
+docs/method.md gives their specifications.
 """
 
 import math

@@ -35,7 +35,7 @@ TERM_RATES = {
 }
 OVERNIGHT = {"SOFR": ql.Sofr, "SONIA": ql.Sonia, "ESTR": ql.Estr, "CORRA": ql.Corra}
 OVERNIGHT |= {"FEDFUNDS": ql.FedFunds, "SARON": ql.Saron, "TONA": ql.Tonar, "ZARONIA": ql.Zaronia}
-# Holidays that QuantLib lacks, and that it alone has. docs/desk.md lists them.
+# Holidays that QuantLib lacks, and that it alone has. docs/conventions.md lists them.
 LACKING = {
     "WIBOR": ["2018-11-12", "2025-12-24"],
     "JIBAR": ["2016-12-27", "2019-05-08"],

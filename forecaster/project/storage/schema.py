@@ -1,7 +1,7 @@
 """Format 2: every key that a project stores, with its type.
 
 The keys are the format, and stay when a name in memory changes: write `key=Field(type, "name")`.
-docs/projects.md says how to add one. What a run was fitted to and what it issued are stored, so
+docs/architecture.md says how to add one. What a run was fitted to and issued is stored, so
 that no later change to the features or the models moves its figures.
 """
 # mypy: disable-error-code="valid-type, misc"
