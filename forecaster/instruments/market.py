@@ -1,8 +1,9 @@
 """Today's curve for one index, and the price that it gives any contract. Rates are in percent."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,6 +35,8 @@ from forecaster.instruments.terms import Months, Tenor, is_future, without_trade
 FARTHEST = 25.0  # percent between a quote's rate and the series', beyond which it is a slip
 SAME_TRADE = 4  # days, which span a long weekend
 LONGEST_IMPLIED = 60  # months, as no contract ends later
+# Quotes are far apart where the later ends over so many times as far off, and so many days later.
+FAR_TIMES, FAR_DAYS, PIECES = 4, 120, 12
 # A quote of the contract's own, today's quoted curve, a column of quotes, the file's tenors, or
 # none of these: an estimate beyond the quotes or in a gap between them.
 Source = Literal["typed", "curve", "data", "implied", "estimated"]
@@ -182,13 +185,26 @@ class Market:
         anchor = None if self.months else self.last * 365 / self.convention.basis
         return _bootstrap(self.as_of, tuple(each.period for each in pillars), rest, anchor, steps)
 
+    def _steps(self, pillars: list[Pillar]) -> tuple[date, ...]:
+        """Return the bank's steps or, without any, even ones between quotes that are far apart.
+
+        A flat forward there would have the rate leap to the far quote's level straight away.
+        """
+        ends = sorted((day_of(each.period.end[0]) - self.as_of).days for each in pillars)
+        return self.steps or tuple(
+            self.as_of + timedelta(near + (far - near) * piece // PIECES)
+            for near, far in pairwise(ends if self.months else [0, *ends])
+            if far > max(FAR_TIMES * near, near + FAR_DAYS)
+            for piece in range(1, PIECES)
+        )
+
     def curve(self, quotes: Quotes = NO_QUOTES) -> DiscountCurve | None:
         """Return the curve that reprices the quotes or, without any, the file's tenors."""
         pillars = self.pillars(quotes)
         return self._quoted(self._with_fixing(pillars)) if pillars else self.implied
 
     def _quoted(self, pillars: list[Pillar]) -> DiscountCurve:
-        curve = self._solved(pillars, [each.quote.rate for each in pillars], self.steps)
+        curve = self._solved(pillars, [each.quote.rate for each in pillars], self._steps(pillars))
         if not np.isfinite(curve.forwards).all():
             raise ForecasterError("No curve fits these quotes. Check them for a slip.", "quotes")
         return curve
@@ -222,7 +238,8 @@ class Market:
             return Price(own.rate_on(curve), source, slack)
         if not (implied := self.implied):
             return Price(own.rate_on(curve), "estimated", slack)
-        alike = self._solved(pillars, [each.rate_on(implied) for each in pillars], self.steps)
+        rates = [each.rate_on(implied) for each in pillars]
+        alike = self._solved(pillars, rates, self._steps(pillars))
         rate = own.rate_on(implied) + own.rate_on(curve) - own.rate_on(alike)
         return Price(rate, self._by_tenors(own), _slack(implied, own))
 

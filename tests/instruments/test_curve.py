@@ -229,3 +229,13 @@ def test_a_typed_quote_replaces_the_datas_own_of_the_day_before():
     typed = replace(quotes_from("6M=3.1 1Y=3.1"), day=(days[-1] + pd.offsets.BDay()).date())
     assert [each.quote.rate for each in own.pillars(typed)] == [3.1, 3.1, 3.0]
     assert np.ptp(own.curve(typed).forwards) < 0.3
+
+
+@pytest.mark.parametrize(("name", "index"), [("Euribor 3M", "EURIBOR"), ("SARON", "SARON")])
+def test_the_rate_slopes_towards_a_lone_far_quote(name, index):
+    own = market(pd.Series(4.0, pd.bdate_range(end=TODAY, periods=300), name=f"{name}, %"), index)
+    path = [price(own, f"{n}x{n + 3}", "2Y=3.0").rate for n in (1, 3, 6, 12, 21)]
+    assert 3.6 < path[0] < 4
+    assert path == sorted(path, reverse=True)
+    (pillar,) = own.pillars(quotes_from("2Y=3.0"))
+    assert pillar.rate_on(own.curve(quotes_from("2Y=3.0"))) == pytest.approx(3.0, abs=1e-6)
