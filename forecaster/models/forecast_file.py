@@ -34,6 +34,7 @@ COLUMNS = 'It needs the column "origin", and "forecast" or quantiles such as q05
 MEAN = -1.0  # stands among the quantiles' levels for the column "forecast"
 OTHER_NAMES = {"origin_date": "origin", "as_of": "origin", "mean": "forecast", "median": "q50"}
 SHORTEST_MONTH = 28  # days
+HORIZON_UNITS = {"week": "W", "month": "M", "year": "Y"}  # that a header may give bare numbers
 
 
 class _Row(NamedTuple):
@@ -116,7 +117,7 @@ def _read(source: Source, series: Series) -> ForecastFile:
     for part in (values[:, np.equal(used, MEAN)], values[:, np.not_equal(used, MEAN)]):
         if (has := (positions >= 0) & np.isfinite(part).any(axis=1)).any():
             _check_unit(np.nanmedian(part[has], axis=1), series.values[positions[has]])
-    targets = _targets(grid, rows, names, series)
+    targets = _targets(grid, top, rows, names, series)
     found: dict[tuple[int, str, Horizon | None], _Row] = {}
     for at in np.argsort(dated, kind="stable").tolist():
         given = dict(zip(used, values[at].tolist(), strict=True))
@@ -184,16 +185,24 @@ def _values(grid: Grid, top: int, rows: Indices, columns: list[int], series: Ser
     return np.column_stack(found)
 
 
-def _targets(grid: Grid, rows: Indices, names: list[str], series: Series) -> list[Horizon | None]:
+def _targets(
+    grid: Grid, top: int, rows: Indices, names: list[str], series: Series
+) -> list[Horizon | None]:
     """Return what each forecast is for, if the file says so."""
-    if "target_date" in names and series.dates is not None:
-        return list(_dates(grid, rows, names.index("target_date")).tolist())
-    if "horizon" not in names:
+    for at, name in enumerate(names if series.dates is not None else ()):
+        # A column called just "target" may as well hold a policy rate.
+        if name == "target_date" or (name == "target" and Cell.DATE in grid.kind[rows, at]):
+            return list(_dates(grid, rows, at).tolist())
+    column = next((at for at, name in enumerate(names) if name.startswith("horizon")), None)
+    if column is None:
         return [None] * len(rows)
-    column, found = names.index("horizon"), list[Horizon | None]()
+    header, found = folded(str(grid.plain[top, column])), list[Horizon | None]()
+    unit = next((letter for word, letter in HORIZON_UNITS.items() if word in header), "")
     for row in rows.tolist():
+        is_bare = grid.kind[row, column] == Cell.NUMBER
+        text = f"{grid.number[row, column]:g}{unit}" if is_bare else str(grid.plain[row, column])
         try:
-            found.append(HorizonValidator().read(str(grid.plain[row, column])))
+            found.append(HorizonValidator().read(text))
         except ValueError as error:
             message = f"The horizon {grid.quote(row, column)} in row {row + 1} {error}."
             raise ForecasterError(message) from None
@@ -241,8 +250,13 @@ def _positions(
 
 
 def _check_unit(forecasts: Floats, last: Floats) -> None:
-    """Refuse forecasts that would be near the series at a hundred times or a hundredth."""
+    """Refuse forecasts that would be near the series at a hundred times or a hundredth.
+
+    So are futures' prices.
+    """
     size = np.median(np.abs(last))
+    if np.median(np.abs(100 - forecasts - last)) < np.median(np.abs(forecasts - last)) / 10:
+        raise ForecasterError("Its forecasts look like futures' prices. Give 100 less each.")
     if any(np.median(np.abs(f * forecasts - last)) < 0.3 * size for f in (1e-4, 0.01, 100, 1e4)):
         raise ForecasterError(
             f"Its forecasts are about {np.median(forecasts):.3g} where the series is about "

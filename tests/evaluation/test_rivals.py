@@ -157,6 +157,20 @@ def test_a_column_of_horizons_picks_the_forecasts_that_are_scored(tmp_path):
     assert "is for 1Y" in caveats(done)[-1]
 
 
+@pytest.mark.parametrize(
+    ("header", "ahead"),
+    [
+        ("Target", lambda at, weeks: DAYS[at + 5 * weeks].date()),
+        ("Horizon (weeks)", lambda _, weeks: weeks),
+        ("horizon_weeks", lambda _, weeks: weeks),
+    ],
+)
+def test_other_names_for_the_horizon_pick_the_forecasts_too(tmp_path, header, ahead):
+    lines = [f"{DAYS[at].date()},{ahead(at, n)},{3 + n / 2}" for at in AT for n in (2, 1)]
+    done = scored(tmp_path, "\n".join([f"Origin,{header},Forecast", *lines]))
+    assert set(done.means("desk")) == {3.5}
+
+
 def read(tmp_path, text, series):
     (path := tmp_path / "desk.csv").write_text(text)
     return rivals_named([str(path)], read_arguments(series, {})[0])[0]
@@ -199,6 +213,7 @@ def test_rivals_are_named_as_on_the_page():
         ("origin,Q1,Q2,Q3,Q4\n2016-03-01,3,3.1,3.2,3.3", "below q50 and one above"),
         ("origin,horizon,forecast\n2016-03-01,soon,3", 'horizon "soon" in row 2 must be'),
         (f"origin,forecast,q05,q95\n{DAYS[300].date()},{100 * RATE.iloc[300]},1,9", "series' unit"),
+        (f"origin,forecast\n{DAYS[300].date()},{100 - RATE.iloc[300]}", "futures' prices"),
         ("origin,q05,q95\n2016-03-01,4,3", "higher quantile has a lower value"),
         (f"origin,forecast\n{DAYS[300].date()},{RATE.iloc[300] / 100}", "series' unit"),
     ],
