@@ -95,6 +95,8 @@ def _at_one_horizon(
     document: Document, settings: Settings, plan: BacktestSettings, rivals: Sequence[Model]
 ) -> Iterator[Task]:
     series = document.series
+    if settings.network_weight == 0:  # that is the baseline alone, which every backtest scores
+        settings = replace(settings, network_weight=None)
     positions = () if any(each.file for each in rivals) else _shared(document, settings, plan)
     positions = positions or planned_origins(series, settings, plan, document.table, rivals)
     yield Task("", settings, plan, positions)

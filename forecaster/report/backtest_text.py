@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from forecaster.data.units import has_doubtful_unit
 from forecaster.desk.ticket import Rule
 from forecaster.desk.trading_rule import Trades, trades_of
@@ -168,7 +170,22 @@ def caveats(backtest: Backtest, search: Search | None = None) -> list[str]:
         )
     if waiting := len(backtest.results) - len(backtest.scored) - len(wild):
         found.append(f"{counted(waiting, 'origin')} without an outcome could not be scored.")
-    return found + _about_rivals(backtest)
+    return found + _about_worst_origins(backtest) + _about_rivals(backtest)
+
+
+def _about_worst_origins(backtest: Backtest) -> list[str]:
+    """Say so if a twentieth of the origins decide the scores, as a currency crisis does."""
+    if len(backtest.scored) < 2 * ENOUGH_FOR_RANGES:
+        return []
+    losses = backtest.losses(backtest.benchmark.name)
+    worst = np.argsort(-losses)[: len(losses) // 20]
+    if not losses[worst].sum() > losses.sum() / 2:
+        return []
+    share, when = losses[worst].sum() / losses.sum(), backtest.scored[worst[0]].origin.as_of
+    return [
+        f"Only {len(worst):,} origins, above all {day(when)}, make {100 * share:.0f} % of no "
+        "change's CRPS, so the scores mostly tell of those."
+    ]
 
 
 def _about_rivals(backtest: Backtest) -> list[str]:

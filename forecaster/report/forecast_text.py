@@ -33,6 +33,11 @@ def is_users(forecast: Forecast) -> bool:
     return forecast.of_model is not forecast
 
 
+def is_baseline_alone(forecast: Forecast) -> bool:
+    """Return whether the networks have no weight, which a backtest scores as a rival."""
+    return forecast.network_weight == 0 and not forecast.run.priced
+
+
 def weight_source(forecast: Forecast) -> str:
     """Return where the networks' weight comes from, as a key of WEIGHT_SOURCES."""
     fits = forecast.run.fits
@@ -78,9 +83,10 @@ def _view(forecast: Forecast, number_format: NumberFormat, keeping: str) -> str:
         chosen = f"{keeping}, at" if forecast.is_view else "You give the networks"
         chosen += f" a weight of {percent(weight)}"
     is_stretched = weight > LEADING_WEIGHT and forecast.run.fits.training.design.inputs_out_of_range
+    record = "is the baseline alone" if is_baseline_alone(forecast) else "has no track record"
     return (
         f"{chosen}. Your view is {number_format.move(forecast.outcome.kept.median - median)} from "
-        f"the model's {number_format.level(median)}. It has no track record, and the standard "
+        f"the model's {number_format.level(median)}. It {record}, and the standard "
         f"error stays {number_format.difference(forecast.standard_error)}."
     ) + " The networks are extrapolating." * bool(is_weighted and is_stretched)
 

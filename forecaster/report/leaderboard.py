@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from forecaster.evaluation.backtest import Backtest
 from forecaster.evaluation.leaderboard import Standing, TrackRecord, side_by_side, standings
 from forecaster.evaluation.origins import horizon_of, worked_out
@@ -77,10 +79,20 @@ def _backtests(document: Document) -> list[Backtest]:
 
 
 def _span(kind: str, test: Backtest | Search, document: Document) -> str:
-    first, last = (day(moment_of(test.series, test.positions[at])) for at in (0, -1))
+    positions = test.positions
+    if isinstance(test, Backtest) and test.is_finished:
+        positions = tuple(each.origin.position for each in test.scored) or positions
+    first, last = (day(moment_of(test.series, positions[at])) for at in (0, -1))
     is_old = all(each is not test.series for each in document.table.series)
-    origins = counted(len(test.positions), "origin")
+    origins = counted(len(positions), "origin")
     return f"{kind}: {origins}, {first} to {last}{', on earlier data' * is_old}"
+
+
+def _rank_as_base(test: Backtest) -> tuple[int, int, str]:
+    """Prefer the fullest backtest, and then the plainest, whatever is applied or was run last."""
+    usual = Settings()
+    changed = sum(getattr(test.settings, name) != getattr(usual, name) for name in PARAMETERS)
+    return -len(test.scored), changed, shape_text(test)
 
 
 def stretches(document: Document) -> dict[Topic, list[Stretch]]:
@@ -90,7 +102,7 @@ def stretches(document: Document) -> dict[Topic, list[Stretch]]:
         alike.setdefault((each.series, each.horizon, each.positions), []).append(each)
     found: dict[Topic, list[Stretch]] = {topic_of(document): []}
     for tests in alike.values():
-        base = max(tests, key=lambda each: (len(each.scored), document.is_tested_by(each)))
+        base = min(tests, key=_rank_as_base)
         kind = "After the search" if search and base is search.final else "Backtest"
         found.setdefault(topic_of(base), []).append(Stretch(_span(kind, base, document), base))
     if search:
@@ -155,6 +167,13 @@ class Leaderboard:
         ]
         return sorted(found, key=lambda each: (each is not base, -self._shared(each)))
 
+    def _is_current(self, test: Backtest, unweighted: bool = False) -> bool:
+        """Return whether a backtest is of the present settings, at its own horizon."""
+        moved = replace(self.document.settings, horizon=test.settings.horizon)
+        if unweighted:
+            moved = replace(moved, network_weight=None)
+        return replace(self.document, settings=moved).is_tested_by(test)
+
     def _names(self, test: Backtest) -> list[str]:
         """Return the names of the runs that have a backtest's settings."""
         tested = worked_out(test.series, as_fitted(test.settings, test.has_baseline))
@@ -173,8 +192,7 @@ class Leaderboard:
             if (key := (test.series, shape := shape_text(test))) in seen:
                 continue
             seen.add(key)
-            moved = replace(document.settings, horizon=test.settings.horizon)
-            is_current = replace(document, settings=moved).is_tested_by(test)
+            is_current = self._is_current(test)
             named.update(names := self._names(test))
             title = (
                 f"{', '.join(names)}{' (current)' * is_current}"
@@ -224,18 +242,35 @@ class Leaderboard:
         seen = {KEPT.name, ALL_NETWORKS.name}
         if search := self._search:
             seen |= {CURRENT, *map(str, search.ratios)}
-        for test in filter(None, [self.base, *self._tests]):
+        has_no_weight = self.document.settings.network_weight == 0
+        for test in dict.fromkeys(filter(None, [self.base, *self._tests])):
             for model in (test.models[0], *test.rivals):
-                if model.name in seen or (model.name == CURRENT and test is not self.base):
+                is_current = has_no_weight and model.name == BASELINE.name
+                is_current = is_current and self._is_current(test, unweighted=True)
+                if model.name == CURRENT and test is not self.base:
+                    continue
+                if model.name in seen and not is_current:
                     continue
                 seen.add(model.name)
                 record, search = TrackRecord(test, model), self.document.evaluation.search
                 if search and test is search.final and model.name == CURRENT:
                     yield self._before(search, record)
                 elif model.name == BASELINE.name:
-                    yield Entry(model.label, record, replace(test.settings, network_weight=0))
+                    alone = replace(test.settings, network_weight=0)
+                    yield Entry(self._rival_label(record), record, alone, is_current=is_current)
                 else:
-                    yield Entry(model.label, record)
+                    yield Entry(self._rival_label(record), record)
+
+    def _rival_label(self, record: TrackRecord) -> str:
+        """Name a rival, and the settings that gave it its rows if others' gave other forecasts."""
+        test, model = record
+        own = test.quantiles(model.name)
+        varies = not self._search and any(
+            not np.array_equal(each.quantiles(model.name), own, equal_nan=True)
+            for each in self._tests
+            if model in each.rivals and not model.file and each.positions == test.positions
+        )
+        return f"{model.label}: as for {shape_text(test)}" if varies else model.label
 
     @cached_property
     def _ranked(self) -> tuple[Backtest | None, list[Entry]]:

@@ -53,10 +53,13 @@ def _row(board: Leaderboard, entry: Entry, number_format: NumberFormat | None) -
         return [entry.label, *[""] * 8, NOT_TESTED, ""]
     each = standing.scores
     ranges = (share(each.coverage[-1]), size(each.width[-1])) if each.coverage else ("", "")
+    search = board.stretch and board.stretch.search
+    is_dropped = search and entry.candidate in search.dropped
+    against = "dropped early" if is_dropped else against_the_best(standing)
     return [
         *(entry.label, size(each.crps) if each.coverage else "", share(standing.skill, "+z.1f")),
         *(size(each.mae), size(each.rmse), size(each.bias), share(each.direction), *ranges),
-        *(against_the_best(standing) if number_format else each.best_p, each.origins),
+        *(against if number_format else each.best_p, each.origins),
     ]
 
 

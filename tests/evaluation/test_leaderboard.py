@@ -72,6 +72,15 @@ def test_a_spike_that_goes_unscored_is_named():
     )
 
 
+def test_a_crisis_that_decides_the_scores_is_named():
+    crisis = WALK + 20 * np.exp(-(((np.arange(900) - 700) / 6) ** 2))
+    calm, wild = (
+        forecaster.backtest(each, horizon=5, replicates=10, every=8) for each in (WALK, crisis)
+    )
+    assert not caveats(calm)
+    assert "2012, make" in caveats(wild)[-1]
+
+
 def test_a_large_search_drops_the_first_rounds_worst_and_keeps_the_current_settings(monkeypatch):
     monkeypatch.setattr("forecaster.evaluation.search.FINAL_ORIGINS", 3)
     monkeypatch.setattr("forecaster.evaluation.search.FEWEST_FINALISTS", 2)

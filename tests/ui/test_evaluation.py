@@ -120,6 +120,26 @@ def test_runs_are_ranked_on_common_origins_applied_and_removed(quick):
     assert controller.document.evaluation.backtests == tests[:3]
 
 
+def test_neither_other_settings_nor_apply_nor_a_rerun_moves_a_row(quick):
+    page, controller = quick.window.models, quick.controller
+    backtest(quick, "4Y")
+    rivals = {name: rows_of(page)[name]["CRPS"] for name in ("No change", "Linear")}
+    controller.edit(settings=controller.document.settings.with_changes({"window": 400}))
+    backtest(quick, "4Y")
+    assert {name: rows_of(page)[name]["CRPS"] for name in rivals} == rivals
+    assert rows_of(page)["Linear"]["Model"].startswith("Linear: as for 10-5-1")
+    before = [row[1:] for row in page.board.table.cells()]
+
+    click_row(quick, page, "Baseline alone")
+    quick.click(page.board.apply)
+    quick.settle()
+    assert "Baseline alone" in quick.form.track_record.text.text()
+    backtest(quick, "4Y")
+    assert [row[1:] for row in page.board.table.cells()] == before
+    (current,) = (each for each in page.board.shown.entries if each.is_current)
+    assert current.label.startswith("Baseline alone")
+
+
 def test_rivals_join_a_backtest_without_its_being_run_again(quick, tmp_path):
     page, first = quick.window.models, backtest(quick, "4Y")
     quick.click(page.form.rivals["var"], QPoint(8, 8))

@@ -28,20 +28,24 @@ def ranges_chart(backtest: Backtest, number_format: NumberFormat) -> ChartData:
     quantiles, actual = backtest.quantiles(), factor * backtest.actual
     bands = central_ranges(x, factor * quantiles, RANGE_STRENGTHS, is_joined=False)
     missed = ~held(quantiles, backtest.actual, 0.9)
-    misses = Points(x[missed], actual[missed], ERROR, "outside the 90 % range")
+    marks = Points(x[missed], actual[missed], ERROR, "outside the 90 % range")
+    if is_point := backtest.models[0].is_point:
+        marks = Points(x, bands[0].low, ACCENT, "forecast")
+        bands = [bands[0]._replace(label="")]
     columns = [each.tolist() for each in (actual, bands[0].low, bands[0].high)]
 
     def read_out(time: float) -> str:
         at = nearest(x, time)
+        low, high = quantiles[at, [4, 94]]
         return (
             f"As of {day(backtest.scored[at].origin.as_of)}: "
-            f"{number_format.range(*quantiles[at, [4, 94]])}; "
+            f"{number_format.level(low) if is_point else number_format.range(low, high)}; "
             f"it turned out {number_format.level(backtest.actual[at])}"
         )
 
     return ChartData(
         number_format.titled("Ranges and outcomes"),
-        [*bands, Curve(x, actual, TEXT, "outcome"), misses],
+        [*bands, Curve(x, actual, TEXT, "outcome"), marks],
         lambda: [["Date", "Outcome", "5 %", "95 %"], *zip(dates, *columns, strict=True)],
         SheetChart({1: TEXT, 2: ACCENT.at(0.5), 3: ACCENT.at(0.5)}),
         x_range=span_of(x, 0.01),

@@ -180,6 +180,7 @@ class TicketTab(Page):
             whose = "the Forecast page's" if forecast is document.forecast else "a run of its own:"
             kept = f"{forecast.kept_count:,} of {forecast.run.tree.members:,} networks"
             basis = f"{ticket_text.basis(pricing, forecast)} · From {whose} {kept}"
+            basis += ", with the range around a price" * bool(self._price)
         if pricing and forecast and pricing.series.name != document.series.name:
             basis = f"The series has another tenor. {basis}"
         self.basis.setText(basis)

@@ -103,6 +103,8 @@ class BacktestForm(QWidget):
 
     def _show_files(self, files: list[Source]) -> None:
         self.files = files
-        self._listed.setText(", ".join(map(title_of, files)))
+        titles = ", ".join(map(title_of, files))
+        self._listed.setText(f"{len(files)} files" if len(files) > 1 else titles)
+        self._listed.setToolTip(tooltip(titles))
         self.no_files.setVisible(bool(files))
         self.show_error(None)

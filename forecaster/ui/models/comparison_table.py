@@ -21,7 +21,8 @@ def _results(entry: ComparedRun) -> dict[str, str]:
         "Median": number_format.level(forecast.outcome.kept.median),
         "90 % range": number_format.range(*forecast.outcome.kept.interval()),
         "Model standard error": number_format.difference(forecast.standard_error),
-        "Networks kept": f"{forecast.kept_count:,} of {run.tree.members:,}, {whose(forecast)}",
+        "Networks kept": f"{forecast.kept_count:,} of {run.tree.members:,}",
+        "Forecast by": whose(forecast),
     }
 
 

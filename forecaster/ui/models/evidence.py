@@ -47,7 +47,7 @@ class VerdictTab(QWidget):
         self.table.show_rows(rows, lambda: rows)
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setStretchLastSection(True)
+        header.setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         fit_columns(self.table, range(2), 170)
         for at in range(self.table.rowCount()):
             for place in (1, 2):

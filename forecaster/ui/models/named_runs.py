@@ -68,7 +68,7 @@ class NamedRuns(QWidget):
         top = heading, about, row(self.name, self.add), self.problem
         self.setLayout(column(*top, (self.list, 1), row(self.back, self.remove), spacing=5))
         self.problem.say("")
-        parts = splitter("named runs", False, {self.outcome: 28, self.model: 30, self.table: 42})
+        parts = splitter("named runs", False, {self.outcome: 25, self.model: 27, self.table: 48})
         self.comparison = panel(column(self.note, (parts, 1)))
 
     def hideEvent(self, event: QHideEvent) -> None:
