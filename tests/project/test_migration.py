@@ -35,6 +35,7 @@ FROZEN = {
     "format-1": "8af10e7bc3a213d15280c05d5e05d72f30703477de2cbae41865e2c06a5c155a",
     "format-1-desk": "f5981c9521f16b36825f0c4807f56fa1ffff68dfd5b594ec5e40bd8485240d27",
     "format-1-sources": "01e0fff45598b183db8e799e91cd3245d40fcc61cfbd51c2b1f2a981a99d2bd1",
+    "format-2": "e80fdb9468c569f449330b26f038d1303b39c55829b636e85f8335f87a4cbcef",
 }
 EXPECTED = json.loads((FOLDER / "format-1-desk.figures.json").read_text())
 
