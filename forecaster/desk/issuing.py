@@ -80,7 +80,7 @@ def issue(
     if pricing and found.leaning:
         curve = curve_for(curves, pricing.contract.convention.name).quotes
         market = price_of(pricing, quotes_in_force(replace(pricing, known_by=now.date()), curve))
-        quote = watch.quote if watch.quote and watch.quote.typed == now.date() else None
+        quote = watch.quote_on(now.date())
         price = Price(quote.middle, "typed") if quote else market
         anchor = anchor_of(pricing, price, found.leaning)
         entry = _of_contract(entry, pricing, market)

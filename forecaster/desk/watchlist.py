@@ -46,3 +46,7 @@ class Watch:
     keeps: bool = False  # its networks and selection; otherwise it refits
     networks: FittedEnsemble | None = None  # where it keeps them, from its first fit
     quote: Quote | None = None
+
+    def quote_on(self, day: date) -> Quote | None:
+        """Return its quote if that was typed on a day, as it counts on no other."""
+        return self.quote if self.quote and self.quote.typed == day else None

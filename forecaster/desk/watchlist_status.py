@@ -95,8 +95,7 @@ class RowStatus:
     @property
     def todays_quote(self) -> Quote | None:
         """Return the typed quote, which counts only on its own day and against that day's run."""
-        quote = self.watch.quote
-        return quote if quote and quote.typed == self.today and self.is_of_today else None
+        return self.watch.quote_on(self.today) if self.is_of_today else None
 
     @cached_property
     def anchor(self) -> Anchor | None:

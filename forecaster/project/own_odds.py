@@ -35,7 +35,7 @@ def _viewed(document: Document, ledger: Ledger, row: Watch | None) -> Ledger:
             pricing = pricing_for(document.table, series, settings, topic.ticket)
             curve = curve_for(document.desk.curves, pricing.contract.convention.name).quotes
             quotes = quotes_in_force(replace(pricing, known_by=visit.time.date()), curve)
-            typed = row.quote if row.quote and row.quote.typed == visit.time.date() else None
+            typed = row.quote_on(visit.time.date())
             price = Price(typed.middle, "typed") if typed else visit.anchor.price
             shift = shift_by(own_odds(pricing, price, quotes, choices))
     if shift == visit.anchor.leaning.by_odds:

@@ -259,8 +259,8 @@ def at_row(document: Document, watch: Watch, today: date) -> Document:
     if pricing:
         dating = {name: getattr(topic.ticket, name) for name in DATING}
         ticket = replace(ticket, **dating, bid=None, offer=None)
-    if pricing and watch.quote and watch.quote.typed == today and not watch.networks:
-        bid, offer = sorted(pricing.contract.rate_of(each) for each in watch.quote[:2])
+    if pricing and (quote := watch.quote_on(today)) and not watch.networks:
+        bid, offer = sorted(pricing.contract.rate_of(each) for each in quote[:2])
         ticket = replace(ticket, bid=bid, offer=offer)
     return document.at_column(column).edited(settings=settings, ticket=ticket)
 

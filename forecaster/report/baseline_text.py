@@ -8,7 +8,7 @@ from forecaster.data.tenors import days_of, months_of
 from forecaster.models.ensemble.forecast import Forecast
 from forecaster.models.ensemble.run import Run
 from forecaster.models.policy.outcome import MeetingOutcome
-from forecaster.report.formatting import counted, day
+from forecaster.report.formatting import counted, day, listed
 from forecaster.settings.forecast import PARAMETERS, Settings
 
 PREDATES_BASELINE = "This forecast was saved by an earlier release, and has no baseline."
@@ -47,21 +47,21 @@ def _baseline(run: Run) -> str:
     learnt = f"The baseline, of vintage {day(baseline.vintage)}, is learnt from many rates"
     if not baseline.tenors:
         return f"{learnt} and uses no other tenor."
-    return f"{learnt} and uses the {_listed(run, baseline.tenors)}."
+    return f"{learnt} and uses the {_tenors(run, baseline.tenors)}."
 
 
 def _by_meetings(run: Run, meetings: MeetingOutcome, tenors: tuple[str, ...]) -> str:
     if not meetings.meetings:
         return f"The baseline follows the {meetings.bank} meetings, and none takes effect by then."
-    source = f"the {_listed(run, tenors)}" if tenors else "the bank's past moves alone"
+    source = f"the {_tenors(run, tenors)}" if tenors else "the bank's past moves alone"
     counts = counted(meetings.meetings, f"{meetings.bank} meeting")
     source = "the day's quotes" if run.priced else source
     return f"The baseline is the odds at {counts}, from {source}."
 
 
-def _listed(run: Run, tenors: tuple[str, ...]) -> str:
-    *others, last = (_tenor(run, name) for name in tenors)
-    return f"tenors {', '.join(others)} and {last}" if others else f"tenor {last}"
+def _tenors(run: Run, tenors: tuple[str, ...]) -> str:
+    names = listed([_tenor(run, name) for name in tenors])
+    return f"tenors {names}" if len(tenors) > 1 else f"tenor {names}"
 
 
 def _tenor(run: Run, name: str) -> str:

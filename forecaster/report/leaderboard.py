@@ -167,11 +167,9 @@ class Leaderboard:
         ]
         return sorted(found, key=lambda each: (each is not base, -self._shared(each)))
 
-    def _is_current(self, test: Backtest, unweighted: bool = False) -> bool:
-        """Return whether a backtest is of the present settings, at its own horizon."""
-        moved = replace(self.document.settings, horizon=test.settings.horizon)
-        if unweighted:
-            moved = replace(moved, network_weight=None)
+    def _is_of(self, test: Backtest, settings: Settings) -> bool:
+        """Return whether a backtest is of some settings, at its own horizon."""
+        moved = replace(settings, horizon=test.settings.horizon)
         return replace(self.document, settings=moved).is_tested_by(test)
 
     def _names(self, test: Backtest) -> list[str]:
@@ -192,7 +190,7 @@ class Leaderboard:
             if (key := (test.series, shape := shape_text(test))) in seen:
                 continue
             seen.add(key)
-            is_current = self._is_current(test)
+            is_current = self._is_of(test, document.settings)
             named.update(names := self._names(test))
             title = (
                 f"{', '.join(names)}{' (current)' * is_current}"
@@ -243,10 +241,11 @@ class Leaderboard:
         if search := self._search:
             seen |= {CURRENT, *map(str, search.ratios)}
         has_no_weight = self.document.settings.network_weight == 0
+        at_earned_weight = replace(self.document.settings, network_weight=None)
         for test in dict.fromkeys(filter(None, [self.base, *self._tests])):
             for model in (test.models[0], *test.rivals):
                 is_current = has_no_weight and model.name == BASELINE.name
-                is_current = is_current and self._is_current(test, unweighted=True)
+                is_current = is_current and self._is_of(test, at_earned_weight)
                 if model.name == CURRENT and test is not self.base:
                     continue
                 if model.name in seen and not is_current:

@@ -46,14 +46,13 @@ def _row(board: Leaderboard, entry: Entry, number_format: NumberFormat | None) -
     def share(value: float | None, form: str = ".0f") -> object:
         return "" if value is None else f"{100 * value:{form}} %" if number_format else value
 
+    search = board.stretch and board.stretch.search
     if not (standing := entry.standing):
-        search = board.stretch and board.stretch.search
         if search and entry.candidate and (ratio := search.ratios[entry.candidate]) is not None:
             return [entry.label, "", share(1 - ratio, "+z.1f"), *[""] * 7, len(search.positions)]
         return [entry.label, *[""] * 8, NOT_TESTED, ""]
     each = standing.scores
     ranges = (share(each.coverage[-1]), size(each.width[-1])) if each.coverage else ("", "")
-    search = board.stretch and board.stretch.search
     is_dropped = search and entry.candidate in search.dropped
     against = "dropped early" if is_dropped else against_the_best(standing)
     return [

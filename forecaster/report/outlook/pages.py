@@ -11,7 +11,7 @@ from forecaster.data.dataset import Dataset
 from forecaster.outlooks.outlook import Outlook
 from forecaster.report.chart_data.chart import ChartData
 from forecaster.report.content import Block, Chart, Columns, PageSetup, Report, Section, Text
-from forecaster.report.formatting import day
+from forecaster.report.formatting import day, listed
 from forecaster.report.matplotlib_charts import chart_of
 from forecaster.report.outlook import charts, method, tables, words
 from forecaster.report.pages.audit_trail import imprint
@@ -103,7 +103,7 @@ def _scenarios(outlook: Outlook) -> Iterator[Block]:
             for pin, share in each.shares.items()
         ]
         yield Text(
-            f"{words.listed(path)}." if path else words.boldness(each),
+            f"{listed(path)}." if path else words.boldness(each),
             label=f"{each.scenario.name}:",
         )
     found: list[Block] = [

@@ -12,7 +12,7 @@ from forecaster.outlooks.outlook import Outlook
 from forecaster.outlooks.scenarios import Conditioned
 from forecaster.report import forecast_text
 from forecaster.report.content import NumberCell
-from forecaster.report.formatting import NumberFormat, counted, day
+from forecaster.report.formatting import NumberFormat, counted, day, listed
 from forecaster.report.own_odds_text import odds_left_out
 
 TITLE = "Rates outlook"
@@ -28,11 +28,6 @@ def heading(when: date) -> str:
     """Write a column's date. A month's last day needs no number."""
     is_end = (when + timedelta(1)).day == 1
     return day(when).partition(" ")[2] if is_end else day(when)
-
-
-def listed(items: list[str]) -> str:
-    """Join words with commas and a last "and"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def decimals_of(unit: str, spread: float) -> int:
